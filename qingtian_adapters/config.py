@@ -1,0 +1,109 @@
+"""Reads `config.toml`. A setting that is not understood is an error: ignoring it could widen a store."""
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
+
+from attrs import frozen
+
+from qingtian_adapters.home import LiveFile, cause
+from qingtian_core.arguments import quoted
+from qingtian_core.days import DateOrder
+from qingtian_core.problems import Code, Fault, Refusal
+
+FORMAT = 1
+DEFAULT_ZONE = "Asia/Kuala_Lumpur"
+STORE_NAME = re.compile(r"\w(?:[\w. -]{0,62}\w)?")
+STORE_NAME_RULE = "A store's name is up to 64 letters, digits, spaces, dots and dashes."
+
+_SETTINGS = {"format": int, "timezone": str, "date_order": str, "stores": dict}
+_STORE_SETTINGS = {"location": str, "project": str, "exclude": list}
+_KINDS = {int: "a whole number", str: "text in quotes", dict: "a table", list: "a list of texts"}
+
+
+@frozen
+class StoreConfig:
+    name: str
+    location: str
+    project: str | None = None
+    exclude: tuple[str, ...] = ()
+
+
+@frozen
+class Config:
+    timezone: str = DEFAULT_ZONE
+    date_order: DateOrder | None = None
+    stores: tuple[StoreConfig, ...] = ()
+
+
+class ConfigFile:
+    def __init__(self, path: Path) -> None:
+        self._file = LiveFile(path, lambda data: parse_config(data, path.parent))
+
+    def read(self) -> Config:
+        try:
+            return self._file.read()
+        except FileNotFoundError:
+            return Config()
+        except OSError as error:
+            raise broken(f"It cannot be read ({cause(error)}). Check its owner and permissions.") from error
+
+
+def zone_named(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        city = name.lower().replace(" ", "_").rpartition("/")[2]
+        alike = sorted(zone for zone in available_timezones() if zone.lower().rpartition("/")[2] == city)
+        example = alike[0] if alike else DEFAULT_ZONE
+        message = f"There is no time zone “{quoted(name)}”. Use an IANA name, such as {example}."
+        raise Refusal(Code.UNKNOWN_ZONE, message) from None
+
+
+def broken(why: str) -> Fault:
+    return Fault(Code.CONFIG_INVALID, f"config.toml cannot be used. {why}")
+
+
+def parse_config(data: bytes, folder: Path) -> Config:
+    try:
+        table = tomllib.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise broken("It is not UTF-8, which TOML requires. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise broken(f"It is not valid TOML: {error}. Correct that line.") from None
+    if isinstance(table.get("format"), int) and table["format"] > FORMAT:
+        raise broken(f"It has format {table['format']}, from a newer Qingtian. Upgrade Qingtian.")
+    _check(table, _SETTINGS, "")
+    order = table.get("date_order")
+    if order not in (None, *DateOrder):
+        raise broken('Set date_order to "dmy" or "mdy", or remove it.')
+    try:
+        zone = zone_named(table.get("timezone", DEFAULT_ZONE))
+    except Refusal as refusal:
+        raise broken(str(refusal)) from None
+    stores = tuple(_store(name, settings, folder) for name, settings in table.get("stores", {}).items())
+    return Config(zone.key, DateOrder(order) if order else None, stores)
+
+
+def _store(name: str, table: Any, folder: Path) -> StoreConfig:
+    if not STORE_NAME.fullmatch(name):
+        raise broken(f"Rename the store “{quoted(name)}”. {STORE_NAME_RULE}")
+    if isinstance(table, dict):
+        _check(table, _STORE_SETTINGS, f" in [stores.{name}]")
+    if not isinstance(table, dict) or not table.get("location"):
+        raise broken(f'Give the store {name} a table [stores.{name}] with location = "FOLDER".')
+    location = os.path.abspath(folder / os.path.expanduser(table["location"]))
+    return StoreConfig(name, location, table.get("project"), tuple(table.get("exclude", ())))
+
+
+def _check(table: Mapping[str, object], kinds: Mapping[str, type], where: str) -> None:
+    for name, value in table.items():
+        if name not in kinds:
+            raise broken(f"There is no setting “{quoted(name)}”{where}. Use only: {', '.join(kinds)}.")
+        texts = not isinstance(value, list) or all(isinstance(each, str) for each in value)
+        if type(value) is not kinds[name] or not texts:
+            raise broken(f"Make {name}{where} {_KINDS[kinds[name]]}.")

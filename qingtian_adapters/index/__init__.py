@@ -1,0 +1,1 @@
+"""Caches that save reading a store again. Deleting one changes no answer."""

@@ -1,0 +1,34 @@
+"""A store's location as people type it, and the name that it goes by unless they choose one."""
+
+import os
+import re
+from collections.abc import Collection
+from itertools import count
+
+from qingtian_core.masking import mask_name
+from qingtian_core.problems import Code, Refusal
+
+_REMOTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://|\\\\")
+
+
+def locate(typed: str | os.PathLike[str]) -> str:
+    """One spelling for each place, so that `notes` and `./notes/` are the same store."""
+    text = os.fspath(typed)
+    if not text or "\0" in text:
+        raise Refusal(Code.INVALID_ARGUMENT, "The location is empty or holds a null. Give a folder of records.")
+    if _REMOTE.match(text):
+        raise Refusal(Code.INVALID_ARGUMENT, "Only folders are read. Mount the share, and give its folder.")
+    return os.path.abspath(os.path.expanduser(text))
+
+
+def require_folder(location: str) -> None:
+    if not os.path.isdir(location):
+        raise Refusal(
+            Code.STORE_MISSING, f"There is no folder {mask_name(location)}. Check the path, and that it is mounted."
+        )
+
+
+def name_for(location: str, taken: Collection[str]) -> str:
+    last = os.fsencode(os.path.basename(location)).decode(errors="replace")
+    name = re.sub(r"[^\w. -]+", "-", mask_name(last))[:56].strip(". -") or "records"
+    return next(each for n in count(1) if (each := name if n == 1 else f"{name}-{n}") not in taken)

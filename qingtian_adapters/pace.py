@@ -1,0 +1,44 @@
+"""The clock, as one call sees it."""
+
+from collections.abc import Callable
+from datetime import datetime, tzinfo
+from threading import Event
+from time import monotonic
+
+from attrs import field, frozen
+
+from qingtian_core.arguments import quoted
+from qingtian_core.problems import Code, Refusal
+
+Progress = Callable[[str, int, int], None]
+"""Called with a store's name, how many files have been read, and how many there are to read."""
+
+
+@frozen
+class CallPace:
+    now: datetime
+    seconds: float | None
+    report: Progress | None
+    closing: Event
+    _started: float = field(factory=monotonic)
+
+    def patience(self) -> float | None:
+        if self.closing.is_set():
+            return 0
+        return None if self.seconds is None else max(0, self._started + self.seconds - monotonic())
+
+    def progress(self, store: str, done: int, total: int) -> None:
+        if self.report:
+            self.report(store, done, total)
+
+
+def moment(given: datetime | str, zone: tzinfo) -> datetime:
+    """A time without an offset is in the zone, never in the machine's."""
+    try:
+        parsed = datetime.fromisoformat(given) if isinstance(given, str) else given
+    except ValueError:
+        parsed = datetime.min  # noqa: DTZ901 - refused below
+    if not 1900 <= parsed.year <= 2199:
+        message = f"“{quoted(given)}” is not a time from 1900 to 2199. Write it as 2026-09-15T21:00."
+        raise Refusal(Code.DATE_INVALID, message)
+    return parsed if parsed.tzinfo else parsed.replace(tzinfo=zone)

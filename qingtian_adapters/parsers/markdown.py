@@ -1,0 +1,33 @@
+"""Finds a text's headings, and the lines in which nothing is a heading, a date or a task."""
+
+from bisect import bisect_right
+from itertools import accumulate
+
+import pyromark
+
+from qingtian_adapters.parsers.front_matter import front_matter
+from qingtian_core.records.outline import Heading, Outline
+
+
+def outline_of(text: str) -> Outline:
+    skipped, fields = front_matter(text)
+    lines = [""] * skipped + text.split("\n")[skipped:]
+    starts = list(accumulate((len(line.encode()) + 1 for line in lines), initial=0))  # Its offsets are bytes.
+    headings, literal, quoted_until = [], set[int](), 0
+    for event, span in pyromark.events_with_range("\n".join(lines), options=pyromark.Options.ENABLE_TABLES):
+        tag = event.get("Start") if isinstance(event, dict) else None
+        if not isinstance(tag, dict):
+            continue
+        first, last = bisect_right(starts, span["start"]), bisect_right(starts, span["end"] - 1)
+        if "BlockQuote" in tag:
+            quoted_until = max(quoted_until, last)
+        elif "Table" in tag or tag.get("CodeBlock", "Indented") != "Indented":
+            literal.update(range(first, last + 1))
+        elif "Heading" in tag and first > quoted_until and _is_meant(lines[first - 1 : last]):
+            headings.append(Heading(first, last, int(dict(tag)["Heading"]["level"][1])))
+    return Outline(tuple(headings), frozenset(literal), skipped, fields)
+
+
+def _is_meant(heading: list[str]) -> bool:
+    """People rule a line under a paragraph to end it. Only a single short line above a rule is a heading."""
+    return len(heading) == 1 or (len(heading) == 2 and len(heading[0]) <= 80)

@@ -1,0 +1,1 @@
+"""Readers of stores. None of them can write."""

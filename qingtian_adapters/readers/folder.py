@@ -1,0 +1,162 @@
+"""Reads a folder. Every name is opened relative to its parent, and no link below the root is followed."""
+
+import errno
+import os
+import stat
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from qingtian_adapters.home import cause
+from qingtian_adapters.readers.watch import Watch
+from qingtian_core import limits
+from qingtian_core.ports import Content, File, Link, Listing, Unlisted
+from qingtian_core.problems import TOO_DEEP, TOO_LARGE, Code, Fault, Problem
+from qingtian_core.records.filing import is_ignored
+
+_FOLDER = os.O_RDONLY | os.O_DIRECTORY
+_FILE = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK  # Opening a pipe would otherwise wait for a writer.
+_GONE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
+_NAMES_ARE_UTF8 = sys.getfilesystemencoding() == "utf-8"
+_COARSEST_CLOCK_SECONDS = 2
+_READ_ATTEMPTS = 3
+
+
+class FolderReader:
+    def __init__(self, root: str, excludes: tuple[str, ...] = (), own_folders: Sequence[Path] = ()) -> None:
+        self._root = root
+        self._excludes = excludes
+        self._own_folders = own_folders
+        self._watch: Watch | None = None
+        self._listed_before = False
+
+    def list(self, cursor: object = None) -> Listing:
+        watch = self._watch
+        changed = watch.changes() if watch is not None and cursor is watch else None
+        if watch is not None and changed is not None:
+            changed = {path for path in changed if not is_ignored(path, folder=False, excludes=self._excludes)}
+            return Listing(self._look_at(changed, watch), watch, changed)
+        self.close()
+        # A watch costs more than a small listing, so a process that asks only once goes without.
+        self._watch = Watch.start(self._root) if self._listed_before else None
+        self._listed_before = True
+        return Listing(self._everything(self._watch), self._watch)
+
+    def read(self, path: str) -> Content:
+        try:
+            for _ in range(_READ_ATTEMPTS):
+                if content := self._read_whole(path):
+                    return content
+        except OSError as error:
+            raise Fault.of(_problem(error)) from error
+        raise Fault(Code.FILE_CHANGING, "It changed each time that it was read. Ask again once it is saved.")
+
+    def close(self) -> None:
+        if self._watch:
+            self._watch.close()
+        self._watch = None
+
+    def _read_whole(self, path: str) -> Content | None:
+        with self._parent_of(path) as (parent, name), _opened(name, _FILE, parent) as descriptor:
+            before = os.fstat(descriptor)
+            if not stat.S_ISREG(before.st_mode):
+                raise FileNotFoundError(errno.ENOENT, "It is no longer a file")
+            if before.st_size > limits.RECORD_BYTES:
+                raise Fault.of(TOO_LARGE)
+            with open(descriptor, "rb", closefd=False) as file:
+                data = file.read(before.st_size + 1)
+            steady = len(data) <= before.st_size and _identity(os.fstat(descriptor)) == _identity(before)
+            return Content(data, before.st_mtime) if steady else None
+
+    @contextmanager
+    def _parent_of(self, path: str) -> Iterator[tuple[int, bytes]]:
+        *folders, name = parts = path.encode(errors="surrogateescape").split(b"/")
+        if not {b"", b".", b".."}.isdisjoint(parts):
+            raise FileNotFoundError(errno.ENOENT, "It is not beneath the store")
+        with ExitStack() as stack:
+            parent = stack.enter_context(_opened(self._root, _FOLDER))
+            for folder in folders:
+                parent = stack.enter_context(_opened(folder, _FOLDER | os.O_NOFOLLOW, parent))
+            yield parent, name
+
+    def _look_at(self, paths: set[str], watch: Watch) -> Iterator[File | Link | Unlisted]:
+        for path in paths:
+            try:
+                with self._parent_of(path) as (parent, name):
+                    yield _described(path, os.lstat(name, dir_fd=parent), time.time(), watch)
+            except OSError as error:
+                if error.errno not in _GONE:
+                    yield Unlisted(path, _problem(error))
+
+    def _everything(self, watch: Watch | None) -> Iterator[File | Link | Unlisted]:
+        root = os.path.realpath(self._root)
+        own = {os.path.relpath(os.path.realpath(folder), root) for folder in self._own_folders}
+        try:
+            with _opened(self._root, _FOLDER) as descriptor:
+                yield from self._beneath(descriptor, "", own, watch)
+        except OSError as error:
+            missing = Problem(Code.STORE_MISSING, "There is no such folder. Check the path, and that it is mounted.")
+            raise Fault.of(missing if error.errno in _GONE else _problem(error)) from error
+
+    def _beneath(
+        self, folder: int, prefix: str, own: set[str], watch: Watch | None
+    ) -> Iterator[File | Link | Unlisted]:
+        if watch:  # Before listing, so that no change falls between the two.
+            watch.add(folder, prefix)
+        now, subfolders = time.time(), []
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                name = entry.name if _NAMES_ARE_UTF8 else os.fsencode(entry.name).decode(errors="surrogateescape")
+                path, is_folder = prefix + name, entry.is_dir(follow_symlinks=False)
+                if is_ignored(path, folder=is_folder, excludes=self._excludes) or path in own:
+                    continue
+                if is_folder:
+                    subfolders.append((path, entry.name))
+                    continue
+                try:
+                    yield _described(path, entry.stat(follow_symlinks=False), now, watch)
+                except OSError:
+                    yield File(path, 0, now, None)  # Reading it will say what is wrong.
+        for path, name in subfolders:
+            if path.count("/") >= limits.FOLDER_DEPTH:
+                yield Unlisted(path, TOO_DEEP)
+                continue
+            try:
+                with _opened(name, _FOLDER | os.O_NOFOLLOW, folder) as descriptor:
+                    yield from self._beneath(descriptor, path + "/", own, watch)
+            except OSError as error:
+                yield Unlisted(path, _problem(error))
+
+
+@contextmanager
+def _opened(name: str | bytes, flags: int, parent: int | None = None) -> Iterator[int]:
+    descriptor = os.open(name, flags, dir_fd=parent)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def _identity(status: os.stat_result) -> tuple[int, ...]:
+    """The change time catches an edit that kept the size and put the modification time back."""
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+def _described(path: str, status: os.stat_result, now: float, watch: Watch | None) -> File | Link:
+    if not stat.S_ISREG(status.st_mode):
+        return Link(path)
+    if watch and status.st_nlink > 1:
+        watch.always_check(path)
+    # A second edit within one tick of the file system's clock would leave the same times.
+    settled = abs(now - status.st_ctime) > _COARSEST_CLOCK_SECONDS
+    return File(path, status.st_size, status.st_mtime, hash(_identity(status)) if settled else None)
+
+
+def _problem(error: OSError) -> Problem:
+    if error.errno in _GONE:
+        return Problem(Code.FILE_VANISHED, "It was moved or replaced while it was read. Ask again.")
+    if isinstance(error, PermissionError):
+        return Problem(Code.DENIED, "Permission was denied. Let this user read it.")
+    return Problem(Code.READ_ERROR, f"The system said: {cause(error)}. Check the disk or the mount.")

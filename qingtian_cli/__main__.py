@@ -1,0 +1,3 @@
+from qingtian_cli import main
+
+main(prog_name="qt")

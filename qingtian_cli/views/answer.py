@@ -1,0 +1,105 @@
+"""An answer: the verdict, then the checkpoint, then the cited quotes."""
+
+from collections.abc import Sequence
+
+from qingtian_cli.terminal import bold, dim, table, verdict
+from qingtian_core import Answer, DateRange, Gap, Item, ProjectState, Reading, Shown, Source, Status
+from qingtian_core.questions.reading import ReadingKind
+
+_DIGEST_SHOWN = 12
+_GIST_CHARACTERS = 60
+_WITHOUT_DAYS = {
+    ReadingKind.LATEST: "the latest day that has a record",
+    ReadingKind.FUTURE: "the plan in the latest record",
+    ReadingKind.NONE: "no date was found",
+}
+
+
+def answer_view(answer: Answer) -> list[str]:
+    lines = [verdict(answer.status, answer.summary)]
+    if answer.error:
+        lines.append(answer.error.message)
+    if answer.date_range and answer.interpreted_as:
+        label = answer.interpreted_as.replace("_", " ")
+        lines.append(dim(f"Read as {label}: {span(answer.date_range)} ({answer.timezone})"))
+    if len(answer.days) > 1:
+        lines += table([(str(day.date), day.status) for day in answer.days], "  ")
+    if answer.missing_terms:
+        lines.append(f"Not mentioned on those days: {', '.join(answer.missing_terms)}")
+    lines += gaps_view(answer.gaps[bool(answer.error) :], answer.gaps_total - bool(answer.error))
+
+    lines += _quotes(answer.items, answer.sources, answer.project_state)
+    if answer.fallback and answer.fallback.items:
+        lines += ["", bold(f"Earlier record, from {answer.fallback.days[-1].date} and not from the days asked")]
+        lines += _quotes(answer.fallback.items, answer.fallback.sources, answer.fallback.project_state)
+    if answer.related:
+        lines += ["", bold("Related, and not known to answer the question")]
+        lines += _quotes(answer.related.items, answer.related.sources, None)
+    return lines + _footer(answer)
+
+
+def reading_view(reading: Reading) -> list[str]:
+    if reading.error:
+        return [verdict(Status.REFUSED, reading.error.message)]
+    if reading.date_range is None:
+        return [f"{reading.kind}: {_WITHOUT_DAYS[reading.kind]}"]
+    days = ", ".join(map(str, reading.days)) if reading.days else span(reading.date_range)
+    return [f"{reading.interpreted_as}: {days}"]
+
+
+def shown_header(shown: Shown) -> str:
+    if shown.source and shown.lines:
+        return dim(_citation(shown.source, shown.lines))
+    absent = "No source or entry has this id. If the answer used --from, give the same --from here."
+    return verdict(shown.status, shown.error.message if shown.error else absent)
+
+
+def gaps_view(gaps: Sequence[Gap], total: int) -> list[str]:
+    more = [f"  and {total - len(gaps):,} more: `qt sources` lists them all"] if total > len(gaps) else []
+    return ["", bold("Not read"), *(f"  {gap.message}" for gap in gaps), *more] if gaps else []
+
+
+def span(days: DateRange) -> str:
+    return str(days.start) if len(days) == 1 else f"{days.start} to {days.end}"
+
+
+def _quotes(items: Sequence[Item], sources: Sequence[Source], state: ProjectState | None) -> list[str]:
+    lines = ["", bold("Checkpoint"), *_checkpoint(items, state)] if state else []
+    by_id = {source.id: source for source in sources}
+    for number, item in enumerate(items, start=1):
+        lines += ["", bold(f"[{number}] {item.date or 'undated'}  {_citation(by_id[item.source], item.lines)}")]
+        # The bar keeps a record's text from passing for ours.
+        lines += [f"{dim('  |')} {line}" if line else dim("  |") for line in item.text.split("\n")]
+        if item.cut:
+            lines.append(dim(f"  ... cut short: qt show {item.id}"))
+    return lines
+
+
+def _checkpoint(items: Sequence[Item], state: ProjectState) -> list[str]:
+    parts = {"Next": state.next, "Open": state.open, "Done": state.done, "Decided": state.decisions}
+    rows = [
+        (part, _shortened(item.heading) or "(tasks)", f"[{number}]")
+        for part, ids in parts.items()
+        for number, item in enumerate(items, start=1)
+        if item.id in ids
+    ]
+    return table(rows, "  ")
+
+
+def _shortened(heading: str) -> str:
+    return heading.replace("\t", " ")[:_GIST_CHARACTERS]
+
+
+def _citation(source: Source, lines: tuple[int, int]) -> str:
+    return f"{source.store}/{source.path}:{lines[0]}-{lines[1]}  sha256 {source.sha256[:_DIGEST_SHOWN]}"
+
+
+def _footer(answer: Answer) -> list[str]:
+    lines = []
+    if answer.omitted:
+        lines.append(f"More matched than fits. Raise --max-chars or --max-items, or: qt show {answer.omitted[0]}")
+    if answer.skipped_total:
+        lines.append(f"Files skipped as no records: {answer.skipped_total:,}. `qt sources` lists them.")
+    if answer.receipt:
+        lines.append(f"Receipt {answer.receipt}")
+    return ["", *map(dim, lines)] if lines else []

@@ -1,0 +1,47 @@
+"""Qingtian's rules, with no I/O. These are the values that the library returns."""
+
+from qingtian_core.answers import (
+    Answer,
+    Day,
+    Fallback,
+    Indexed,
+    Inventory,
+    Item,
+    ListedEntry,
+    ListedSource,
+    ProjectState,
+    Related,
+    Shown,
+    Source,
+)
+from qingtian_core.days import DateRange
+from qingtian_core.outcomes import Gap, Status
+from qingtian_core.problems import Code, Fault, Problem, QingtianError, Refusal
+from qingtian_core.questions.reading import Reading
+from qingtian_core.scopes import Role, Scope
+
+__all__ = [
+    "Answer",
+    "Code",
+    "DateRange",
+    "Day",
+    "Fallback",
+    "Fault",
+    "Gap",
+    "Indexed",
+    "Inventory",
+    "Item",
+    "ListedEntry",
+    "ListedSource",
+    "Problem",
+    "ProjectState",
+    "QingtianError",
+    "Reading",
+    "Refusal",
+    "Related",
+    "Role",
+    "Scope",
+    "Shown",
+    "Source",
+    "Status",
+]

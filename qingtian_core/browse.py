@@ -1,0 +1,122 @@
+"""The use cases that take no question: show one source, list them all, and index ahead of time."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from attrs import astuple
+
+from qingtian_core.answers import Indexed, Inventory, ListedEntry, ListedSource, Shown, StoreCount
+from qingtian_core.arguments import quoted
+from qingtian_core.ids import entry_id, source_id, split_id
+from qingtian_core.outcomes import Coverage, Failed, Gap, Outcome, judge, problem_of
+from qingtian_core.ports import Pace
+from qingtian_core.problems import Code, Fault, Refusal
+from qingtian_core.stores.holes import store_gap
+from qingtian_core.stores.shelf import Shelf
+from qingtian_core.stores.survey import Opened, Survey, indexing_gap, source_of
+
+_LINES = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
+
+
+def show(shelves: Sequence[Shelf], pace: Pace, id: str, lines: str | None = None) -> Shown:
+    parts = split_id(id)
+    if parts is None:
+        raise Refusal(Code.INVALID_ARGUMENT, f"“{quoted(id)}” is not an id. Take one from an answer or `qt sources`.")
+    wanted = _LINES.fullmatch(lines) if lines else None
+    if lines and not wanted:
+        raise Refusal(Code.INVALID_ARGUMENT, "lines must be a range such as 10-25.")
+    span = (int(wanted[1]), int(wanted[2] or wanted[1])) if wanted else None
+    return Survey.run(shelves, pace, lambda survey: _show(survey, *parts, span))
+
+
+def _show(survey: Survey, source: str, key: str | None, span: tuple[int, int] | None) -> Shown:
+    for shelf in survey.shelves:
+        catalogue = shelf.catalogue
+        paths = (*catalogue.paths, *catalogue.holes)
+        path = next((path for path in paths if source_id(shelf.store.name, path) == source), None)
+        if path in catalogue.paths:
+            return _lines_of(survey.open(shelf, path), key, span)
+        if path is not None:
+            return _unshown(judge(0, Coverage(survey.stores_read, (catalogue.holes[path].gap,))))
+    # A listed file has a known id even if it is unread. Only what was not listed can hide this one.
+    return _unshown(judge(0, Coverage(survey.stores_read, survey.unlisted())))
+
+
+def _unshown(outcome: Outcome) -> Shown:
+    return Shown(status=outcome.status, error=problem_of(outcome))
+
+
+def _lines_of(opened: Opened, key: str | None, span: tuple[int, int] | None) -> Shown:
+    lines = opened.text.lines
+    entry = next((entry for entry in opened.text.record.entries if entry.key == key), None)
+    outcome = judge(int(key is None or entry is not None), Coverage((opened.source.store,), ()))
+    if key and entry is None:
+        return _unshown(outcome)
+    first, last = span or ((entry.first, entry.last) if entry else (1, len(lines)))
+    if not 1 <= first <= min(last, len(lines)):
+        raise Refusal(Code.INVALID_ARGUMENT, f"The source has lines 1-{len(lines)}. Ask for a range within them.")
+    last = min(last, len(lines))
+    heading = entry.heading if entry else ""
+    text = "\n".join(lines[first - 1 : last])
+    return Shown(status=outcome.status, source=opened.source, heading=heading, lines=(first, last), text=text)
+
+
+def sources(shelves: Sequence[Shelf], pace: Pace) -> Inventory:
+    return Survey.run(shelves, pace, _sources)
+
+
+def _sources(survey: Survey) -> Inventory:
+    listed = [_listed(survey, shelf, path) for shelf in survey.shelves for path in sorted(shelf.catalogue.paths)]
+    coverage = survey.coverage()
+    outcome = judge(len(listed), coverage)
+    skipped = tuple(gap for shelf in survey.shelves for gap in shelf.catalogue.all_skipped())
+    return Inventory(
+        status=outcome.status, sources=tuple(listed), gaps=coverage.gaps, skipped=skipped, error=problem_of(outcome)
+    )
+
+
+def _listed(survey: Survey, shelf: Shelf, path: str) -> ListedSource:
+    record = survey.record(shelf, path)
+    source = source_of(shelf.store, path, record, shelf.catalogue.held(path).modified)
+    entries = tuple(
+        ListedEntry(entry_id(source.id, e.key), e.heading, (e.first, e.last), e.dating.day, e.scope, e.project)
+        for e in record.entries
+    )
+    return ListedSource(*astuple(source, recurse=False), entries=entries)  # type: ignore[misc]
+
+
+def index(shelves: Sequence[Shelf], pace: Pace, rebuild: bool = False) -> Indexed:
+    counts, gaps = [], list[Gap]()
+    for shelf in shelves:
+        try:
+            count, standing = _index(shelf, pace, rebuild)
+        except Fault as fault:
+            gaps.append(store_gap(shelf.store, fault.problem))
+        else:
+            counts.append(count)
+            gaps += standing
+    coverage = Coverage(tuple(count.store for count in counts), tuple(gaps))
+    unsaved = next((shelf.cache.problem for shelf in shelves if shelf.cache.problem), None)
+    outcome = Failed(unsaved) if unsaved else judge(sum(count.sources for count in counts), coverage)
+    return Indexed(status=outcome.status, stores=tuple(counts), gaps=coverage.gaps, error=problem_of(outcome))
+
+
+def _index(shelf: Shelf, pace: Pace, rebuild: bool) -> tuple[StoreCount, list[Gap]]:
+    with shelf.held():
+        parsed_before, shelf.cache.problem = shelf.texts.parsed, None
+        if rebuild:
+            shelf.forget()
+    while True:  # It lets go of the store whenever a question is waiting.
+        with shelf.held():
+            shelf.refresh(pace, give_way=True)
+            if shelf.unread and pace.patience() != 0:
+                continue
+            catalogue = shelf.catalogue
+            undated = sum(not catalogue.held(path).profile.slots for path in catalogue.paths)
+            newest = next(catalogue.days_back_from(date.max), None)
+            count = StoreCount(
+                shelf.store.name, len(catalogue.paths), undated, shelf.texts.parsed - parsed_before, newest
+            )
+            gaps = [hole.gap for _, hole in sorted(catalogue.holes.items())]
+            return count, gaps + [indexing_gap(shelf)] * bool(shelf.unread)

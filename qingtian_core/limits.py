@@ -1,0 +1,29 @@
+"""Defaults and caps. A request past a cap is refused; a file past one is a gap."""
+
+from attrs import frozen
+
+
+@frozen
+class Limit:
+    least: int
+    default: int
+    cap: int
+
+
+ITEMS = Limit(1, 12, 50)
+CHARACTERS = Limit(1, 6_000, 24_000)
+FALLBACK_DAYS = Limit(0, 31, 366)
+
+RANGE_DAYS = 3_660
+QUESTION_CHARACTERS = 2_000
+NAMES_IN_A_LIST = 50
+RECORD_BYTES = 32 * 1024 * 1024
+FOLDER_DEPTH = 32
+FILES_IN_A_STORE = 1_000_000
+
+# How much of a long list an answer shows.
+DAYS_LISTED = 31
+FAILED_DAYS_LISTED = 366
+OMITTED_LISTED = 20
+GAPS_LISTED = 5
+HEADING_CHARACTERS = 120

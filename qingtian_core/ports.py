@@ -1,0 +1,134 @@
+"""What the core needs from outside. Adapters report facts through these; the core judges them.
+
+A port fails by raising `Fault`, and never by returning less.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Protocol
+
+from attrs import frozen
+
+from qingtian_core.answers import Answer, Indexed, Inventory, Shown
+from qingtian_core.audit import Admission, Conclusion
+from qingtian_core.credentials import Credential
+from qingtian_core.problems import Problem
+from qingtian_core.records.entries import Record
+from qingtian_core.records.outline import Decoded, Outline
+from qingtian_core.records.profile import Profile
+
+
+@frozen
+class File:
+    path: str
+    """Relative to the store's root, with `/` between its parts."""
+    size: int
+    modified: float
+    stamp: int | None
+    """Differs whenever the content does. None if the file is too fresh for that to be sure."""
+
+
+@frozen
+class Link:
+    """A symbolic link, a pipe or a device: seen, and never opened."""
+
+    path: str
+
+
+@frozen
+class Unlisted:
+    """A folder whose contents are not known."""
+
+    path: str
+    problem: Problem
+
+
+@frozen
+class Listing:
+    found: Iterable[File | Link | Unlisted]
+    """May be lazy, and may raise `Fault` part of the way through."""
+    cursor: object = None
+    """Given to the next `list`, so that a reader that watches its store can report only changes."""
+    changed: Collection[str] | None = None
+    """If set, `found` speaks only of these files, and every other is as it was."""
+
+
+@frozen
+class Content:
+    data: bytes
+    modified: float
+
+
+class Reader(Protocol):
+    """One store. There is no way to write to it."""
+
+    def list(self, cursor: object = None) -> Listing: ...
+
+    def read(self, path: str) -> Content: ...
+
+    def close(self) -> None: ...
+
+
+class Parser(Protocol):
+    def decode(self, data: bytes, encoding: str | None = None) -> Decoded:
+        """`encoding` is what an earlier call found for the same bytes."""
+
+    def outline(self, text: str) -> Outline: ...
+
+
+@frozen
+class Card:
+    """What the index remembers of a file, to save reading it while its stamp is the same."""
+
+    stamp: int | None
+    profile: Profile
+
+
+class Index(Protocol):
+    """A cache for one store. It may forget anything, but never returns what it was not given."""
+
+    def cards(self, paths: Sequence[str]) -> Mapping[str, Card]: ...
+
+    def record(self, path: str) -> Record | None: ...
+
+    def save(self, rows: Sequence[tuple[str, Card, Record]]) -> None: ...
+
+    def keep_only(self, paths: Collection[str]) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class AuditSink(Protocol):
+    def admit(self, admission: Admission) -> str:
+        """Returns the receipt once the row is safely on disk. The subject is kept only as a keyed hash."""
+
+    def conclude(self, receipt: str, conclusion: Conclusion) -> None: ...
+
+
+class Credentials(Protocol):
+    def find(self, name: str) -> Credential | None:
+        """The credential as it is now."""
+
+
+class Transport(Protocol):
+    """What every front door calls. Arguments come as the caller sent them, and are checked behind it."""
+
+    def query(self, arguments: Mapping[str, object]) -> Answer: ...
+
+    def show(self, arguments: Mapping[str, object]) -> Shown: ...
+
+    def sources(self, arguments: Mapping[str, object]) -> Inventory: ...
+
+    def index(self, arguments: Mapping[str, object]) -> Indexed: ...
+
+
+class Pace(Protocol):
+    """One call's view of time, which the core cannot read for itself."""
+
+    @property
+    def now(self) -> datetime: ...
+
+    def patience(self) -> float | None:
+        """Seconds for which the call may still wait or index, or None if it has no deadline."""
+
+    def progress(self, store: str, done: int, total: int) -> None: ...

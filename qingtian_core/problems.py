@@ -1,0 +1,96 @@
+"""Stable codes for what can go wrong, and the exceptions that say whose fault it is."""
+
+from enum import StrEnum
+from typing import Self
+
+from attrs import frozen
+
+from qingtian_core import limits
+
+
+class Code(StrEnum):
+    """Each member's `meaning` is its line in the published list of codes."""
+
+    meaning: str
+
+    def __new__(cls, value: str, meaning: str = "") -> Self:
+        member = str.__new__(cls, value)
+        member._value_ = value
+        member.meaning = meaning
+        return member
+
+    # The caller's fault: the call is refused.
+    INVALID_ARGUMENT = "invalid_argument", "An argument is missing, unknown or of the wrong type."
+    LIMIT_EXCEEDED = "limit_exceeded", "The request is past a cap, which the message names."
+    DATE_REQUIRED = "date_required", "The question names no date, and there is no topic search."
+    DATE_INVALID = "date_invalid", "A date does not exist, or a time expression cannot be read."
+    DATE_AMBIGUOUS = "date_ambiguous", "A date reads in two ways, and `date_order` is not set."
+    UNKNOWN_ZONE = "unknown_zone", "The time zone is not in the IANA database."
+    NO_STORE = "no_store", "The caller sees no store."
+    UNKNOWN_STORE = "unknown_store", "The caller sees no store of that name."
+    UNAUTHENTICATED = "unauthenticated", "The credential is unknown or revoked."
+    FORBIDDEN = "forbidden", "The credential may not perform this operation."
+    CREDENTIAL_CHANGED = "credential_changed", "The credential changed between admission and the read."
+
+    # A store's fault: a gap.
+    STORE_MISSING = "store_missing", "The store's folder does not exist."
+    STORE_EMPTY = "store_empty", "The store holds no record at all, which is how a dropped mount looks."
+    STORE_TOO_LARGE = "store_too_large", "The store holds more files than the cap."
+    DENIED = "denied", "Permission to read a store, folder or file was denied."
+    READ_ERROR = "read_error", "The system reported an error while listing or reading."
+    FILE_VANISHED = "file_vanished", "A file was listed but was gone when it was opened."
+    FILE_CHANGING = "file_changing", "A file changed during every attempt to read it."
+    FILE_TOO_LARGE = "file_too_large", "A file is larger than the cap for one record."
+    FOLDER_TOO_DEEP = "folder_too_deep", "A folder lies deeper than the cap."
+    NOT_TEXT = "not_text", "A Markdown or text file is not text in a supported encoding."
+    UNSUPPORTED_FORMAT = "unsupported_format", "A document is in a format that is not read."
+    DATE_UNCERTAIN = "date_uncertain", "A record may be the asked day's, but its date is incomplete."
+    INDEXING = "indexing", "The server has not finished its first reading of the store."
+    TIMED_OUT = "timed_out", "The store did not answer within the call's deadline."
+
+    # Seen and left unread: skipped.
+    LINK = "link", "A link, which is never followed. It is a gap if it is named for a day that matters."
+    NOT_A_RECORD = "not_a_record", "A picture or another file that is not taken for a record."
+
+    # Our side's fault: the call fails.
+    AUDIT_UNAVAILABLE = "audit_unavailable", "The audit log cannot be written or read."
+    CREDENTIALS_UNAVAILABLE = "credentials_unavailable", "The credentials file cannot be read or written."
+    CONFIG_INVALID = "config_invalid", "The configuration file cannot be read, understood or written."
+    INDEX_UNAVAILABLE = "index_unavailable", "`qt index` could not save the index. Answers are unaffected."
+    MISSING_EXTRA = "missing_extra", "The command needs an optional part that is not installed."
+    INTERNAL_ERROR = "internal_error", "A fault in Qingtian itself."
+
+
+@frozen
+class Problem:
+    """A cause and a next step, with no secret and no absolute path."""
+
+    code: Code
+    message: str
+
+
+TOO_LARGE = Problem(
+    Code.FILE_TOO_LARGE, f"It is past the cap of {limits.RECORD_BYTES >> 20} MiB for one record. Split it."
+)
+TOO_DEEP = Problem(Code.FOLDER_TOO_DEEP, f"It is past the cap of {limits.FOLDER_DEPTH} folders deep. Move it up.")
+
+
+class QingtianError(Exception):
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(code, message)
+        self.problem = Problem(code, message)
+
+    @classmethod
+    def of(cls, problem: Problem) -> Self:
+        return cls(problem.code, problem.message)
+
+    def __str__(self) -> str:
+        return self.problem.message
+
+
+class Refusal(QingtianError):
+    """The caller's fault: asking differently can succeed."""
+
+
+class Fault(QingtianError):
+    """Not the caller's fault: something could not be read or written."""

@@ -1,0 +1,1 @@
+"""Reads the dates out of a question: `tokens`, then `rules`, then `reading`."""

@@ -1,0 +1,164 @@
+"""What a question asks for. It always looks into the past, and weeks start on Monday."""
+
+import re
+from datetime import date, datetime
+from enum import StrEnum
+from functools import lru_cache
+
+from attrs import frozen
+
+from qingtian_core import limits
+from qingtian_core.days import ONE_DAY, Conventions, DateOrder, DateRange
+from qingtian_core.language.words import Kind
+from qingtian_core.masking import MASK, mask
+from qingtian_core.problems import Code, Problem, Refusal
+from qingtian_core.questions.rules import rewrite
+from qingtian_core.questions.series import Series
+from qingtian_core.questions.tokens import Token, scan
+from qingtian_core.written import fold
+
+
+class ReadingKind(StrEnum):
+    DATES = "dates"
+    LATEST = "latest"
+    NONE = "none"
+    FUTURE = "future"
+    AMBIGUOUS = "ambiguous"
+    INVALID = "invalid"
+
+
+class Interpretation(StrEnum):
+    LAST_NIGHT = "last_night"
+    TODAY = "today"
+    YESTERDAY = "yesterday"
+    DATE = "date"
+    DAYS = "days"
+    RANGE = "range"
+    LATEST = "latest"
+    FUTURE = "future"
+    TOPIC = "topic"
+
+
+@frozen
+class Reading:
+    kind: ReadingKind
+    interpreted_as: Interpretation | None = None
+    date_range: DateRange | None = None
+    days: tuple[date, ...] | None = None
+    """Set for a list of days, in the order asked."""
+    night: date | None = None
+    """The asked day that also takes in the small hours of the next."""
+    newest_only: bool = False
+    terms: tuple[str, ...] = ()
+    error: Problem | None = None
+
+    def asked_days(self) -> tuple[date, ...]:
+        return self.days or tuple(self.date_range or ())
+
+
+_HAN = "\u3400-\u9fff"
+_WORD = re.compile(rf"[{_HAN}]{{2,}}|[^\W{_HAN}](?:(?:[^\W{_HAN}]|[-./:+#@])*[^\W{_HAN}]|\+\+|#)")
+_HAS_HAN = re.compile(f"[{_HAN}]")
+_BRACKETS = set("()[]【】「」“”\"'`?？。.!")
+# A clause that says where to look, or where not to, names no topic.
+_WHERE_TO_LOOK = re.compile(
+    r"(?:只|仅|僅|不要|不得|不|别|別)(?:查询|查詢|查|根据|根據|使用|用|看|从|從) ?[a-z][a-z0-9/ ]*"
+    r"|\b(?:only|do not|don't) (?:use|query|search|check|look in) [a-z][a-z0-9/ ]*"
+)
+
+
+def is_chinese(question: str) -> bool:
+    """The wake word alone does not make an English question Chinese."""
+    return _HAS_HAN.search(question.replace("晴天", "") if re.search("[A-Za-z]", question) else question) is not None
+
+
+def interpret(question: str, now: datetime, conventions: Conventions) -> Reading:
+    return _interpret(question, now.astimezone(conventions.zone).date(), conventions.date_order)
+
+
+@lru_cache(maxsize=64)
+def _interpret(question: str, today: date, order: DateOrder | None) -> Reading:
+    try:
+        return _read(question, today, order)
+    except Refusal as refusal:
+        ambiguous = refusal.problem.code is Code.DATE_AMBIGUOUS
+        return Reading(ReadingKind.AMBIGUOUS if ambiguous else ReadingKind.INVALID, error=refusal.problem)
+
+
+def _read(question: str, today: date, order: DateOrder | None) -> Reading:
+    if len(question) > limits.QUESTION_CHARACTERS:
+        raise Refusal(
+            Code.LIMIT_EXCEEDED,
+            f"The question is past the cap of {limits.QUESTION_CHARACTERS:,} characters. Shorten it.",
+        )
+    folded = _folded(question)
+    scanned = scan(folded, order)
+    meaningful = [t for t in scanned if t.kind is not Kind.TIME_OF_DAY and folded[t.start : t.end] not in _BRACKETS]
+    series = Series(folded, rewrite(meaningful, today), today)
+    spans = series.spans()
+    kinds = {token.kind for token in series.tokens}
+    terms = _terms(folded, series.tokens, scanned)
+    if spans:
+        night = today - ONE_DAY if Kind.NIGHT in kinds else None
+        relative = any(token.kind is Kind.DAY for token in scanned)
+        return reading_of(spans, today, terms, night=night, relative=relative, newest=Kind.LATEST in kinds)
+    if Kind.AHEAD in kinds:
+        return Reading(ReadingKind.FUTURE, Interpretation.FUTURE, terms=terms)
+    if kinds & {Kind.LATEST, Kind.RESUME}:
+        return Reading(ReadingKind.LATEST, Interpretation.LATEST, terms=terms)
+    return Reading(ReadingKind.NONE, Interpretation.TOPIC, terms=terms)
+
+
+def _folded(question: str) -> str:
+    # Terms and refusals repeat the question's words, so its secrets go first.
+    visible = re.sub("[\u200b\u200e\u200f\u2060\ufeff]", "", question)
+    return fold(mask(visible).replace(MASK, " "))
+
+
+def reading_of(
+    spans: list[DateRange],
+    today: date,
+    terms: tuple[str, ...],
+    *,
+    night: date | None = None,
+    relative: bool = False,
+    newest: bool = False,
+) -> Reading:
+    spans = list(dict.fromkeys(spans))
+    if sum(map(len, spans)) > limits.RANGE_DAYS:
+        raise Refusal(
+            Code.LIMIT_EXCEEDED, f"The range is past the cap of {limits.RANGE_DAYS:,} days. Ask for a shorter one."
+        )
+    whole = DateRange(min(span.start for span in spans), max(span.end for span in spans))
+    if whole.start.year < 1900 or whole.end.year > 2199:
+        raise Refusal(Code.DATE_INVALID, "Dates run from the year 1900 to 2199. Check the year.")
+    days = tuple(dict.fromkeys(day for span in spans for day in span)) if len(spans) > 1 else None
+    if whole.start > today:
+        return Reading(ReadingKind.FUTURE, Interpretation.FUTURE, whole, days, None, newest, terms)
+    if days:
+        label = Interpretation.DAYS
+    elif len(whole) > 1:
+        label = Interpretation.RANGE
+    elif night:
+        label = Interpretation.LAST_NIGHT
+    else:
+        named = {today: Interpretation.TODAY, today - ONE_DAY: Interpretation.YESTERDAY} if relative else {}
+        label = named.get(whole.start, Interpretation.DATE)
+    return Reading(ReadingKind.DATES, label, whole, days, night, newest, terms)
+
+
+def _terms(folded: str, read: list[Token], scanned: list[Token]) -> tuple[str, ...]:
+    """What is left once times and fillers are gone."""
+    # Words that took part in no time stay, unless they stand alone: 上 in 上传, but not "last".
+    words = {Kind.OTHER, Kind.NUMBER, Kind.SHIFT, Kind.PAST, Kind.TRAILS, Kind.UNIT, Kind.FROM, Kind.DAY_MARK}
+    taken = [(t.start, t.end) for t in scanned if t.kind is Kind.TIME_OF_DAY]
+    taken += [match.span() for match in _WHERE_TO_LOOK.finditer(folded)]
+    for token in read:
+        said = folded[token.start : token.end]
+        listed_word = token.kind is not Kind.OTHER and said.isalpha() and (said.isascii() or len(said) > 1)
+        if (token.kind not in words or listed_word) and said not in "-_":
+            taken.append((token.start, token.end))
+    left = list(folded)
+    for start, end in taken:
+        left[start:end] = " " * (end - start)
+    return tuple(dict.fromkeys(_WORD.findall("".join(left))))

@@ -1,0 +1,46 @@
+"""Shortens a quote: at a line end, or at a whole character inside a line that could never fit."""
+
+import unicodedata
+from itertools import accumulate
+
+_JOINER = "\u200d"
+
+
+def length(lines: list[str]) -> int:
+    return sum(map(len, lines)) + len(lines) - 1
+
+
+def opening(lines: list[str], *, headed: bool) -> int:
+    """The length of the shortest quote worth giving: up to the first line of content."""
+    content = (at for at, line in enumerate(lines) if at >= headed and line.strip() and not line.startswith("#"))
+    return length(lines[: next(content, len(lines) - 1) + 1])
+
+
+def at_line_end(lines: list[str], room: int) -> str:
+    ends = accumulate(len(line) + 1 for line in lines)
+    kept = lines[: next((at for at, end in enumerate(ends) if end - 1 > room), len(lines))]
+    while len(kept) > 1 and (not kept[-1].strip() or kept[-1].startswith("#")):
+        kept.pop()
+    return "\n".join(kept)
+
+
+def at_character(lines: list[str], room: int) -> str:
+    text = "\n".join(line[: room + 1] for line in lines[: room + 1])
+    end = min(room, len(text))
+    while 0 < end < len(text) and _continues(text, end):
+        end -= 1
+    return text[: end or room].rstrip("\n")
+
+
+def _continues(text: str, position: int) -> bool:
+    """Whether the code point there belongs to the character before it, as in an accent or an emoji."""
+    point = text[position]
+    if _is_flag_letter(point):
+        start = next((at for at in range(position, 0, -1) if not _is_flag_letter(text[at - 1])), 0)
+        return (position - start) % 2 == 1
+    skin_tone = "\U0001f3fb" <= point <= "\U0001f3ff"
+    return skin_tone or _JOINER in (point, text[position - 1]) or unicodedata.category(point).startswith("M")
+
+
+def _is_flag_letter(point: str) -> bool:
+    return "\U0001f1e6" <= point <= "\U0001f1ff"

@@ -1,0 +1,45 @@
+"""Recognises the parts of a checkpoint: what is done, open, next and decided."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from qingtian_core.language import LANGUAGES
+from qingtian_core.language.words import Mark
+from qingtian_core.written import fold
+
+# Open comes first, because 尚未完成 and "not done" hold the words for done.
+_PHRASES = re.compile(
+    "|".join(
+        f"(?P<{mark.name}>" + "|".join(language.headings[mark] for language in LANGUAGES) + ")"
+        for mark in (Mark.OPEN, Mark.NEXT, Mark.DONE, Mark.DECIDED)
+    )
+)
+_DECORATION = re.compile(r"^(?:[\W_0-9]|[一二三四五六七八九十]+[、.)])++")
+_TRAILING = re.compile(r"(?<![\W_0-9])[\W_0-9]++\Z")
+_TASK = re.compile(
+    r"[ \t>]*+(?:(?:[-*+]|[0-9]{1,3}[.)]) ++)?"
+    r"(?:(?P<OPEN>\[[ /]\]|(?:TODO|DOING|LATER|NOW)\b(?! *[:：]? *\Z)|☐)|(?P<DONE>\[[xX]\]|DONE\b(?! *[:：]? *\Z)|☑))"
+)
+_LONGEST_LABEL = 40
+
+
+def _bare(heading: str) -> str:
+    """Without its number, emoji and punctuation."""
+    return _TRAILING.sub("", _DECORATION.sub("", fold(heading)))
+
+
+@lru_cache(maxsize=512)
+def mark_of_heading(heading: str) -> Mark | None:
+    """The part that the heading names first: 明天要完成的事 is the plan."""
+    match = _PHRASES.search(_bare(heading))
+    return Mark[match.lastgroup] if match and match.lastgroup else None
+
+
+def is_label(line: str) -> bool:
+    """Whether the line is a checkpoint phrase and nothing else, such as 下一步："""
+    return len(line) <= _LONGEST_LABEL and _PHRASES.fullmatch(_bare(line)) is not None
+
+
+def marks_of_tasks(lines: Iterable[str]) -> set[Mark]:
+    return {Mark[match.lastgroup] for match in map(_TASK.match, lines) if match and match.lastgroup}

@@ -1,0 +1,29 @@
+"""What a parser reports about a text. Lines are counted from 1, and both ends are included."""
+
+from collections.abc import Mapping
+
+from attrs import field, frozen
+
+
+@frozen
+class Decoded:
+    text: str
+    """With every line end as a line feed, and no byte-order mark."""
+    encoding: str
+
+
+@frozen
+class Heading:
+    line: int
+    last_line: int
+    level: int
+
+
+@frozen
+class Outline:
+    headings: tuple[Heading, ...] = ()
+    literal_lines: frozenset[int] = frozenset()
+    """Code and tables, in which nothing marks a day or a task."""
+    front_matter_lines: int = 0
+    fields: Mapping[str, str] = field(factory=dict)
+    """The front matter's top-level values, as written, by lower-case name."""

@@ -1,0 +1,54 @@
+"""The little that is kept in memory about every record: enough to know which days it speaks of."""
+
+from bisect import bisect_left, bisect_right
+from datetime import date
+
+from attrs import frozen
+
+from qingtian_core.days import DateRange, PartialDate
+from qingtian_core.language.words import Mark
+from qingtian_core.records.entries import Record
+from qingtian_core.scopes import Scope
+
+
+@frozen
+class Slot:
+    """The entries of one record that share a day, a scope and a side of five in the morning."""
+
+    day: date
+    small_hours: bool
+    scope: Scope
+    marks: frozenset[Mark]
+
+
+@frozen
+class Profile:
+    slots: tuple[Slot, ...] = ()
+    """In order of day."""
+    perhaps: tuple[PartialDate, ...] = ()
+    periods: tuple[DateRange, ...] = ()
+    undated: bool = False
+    zone: str | None = None
+
+    def slots_on(self, day: date) -> tuple[Slot, ...]:
+        first = bisect_left(self.slots, day, key=lambda slot: slot.day)
+        return self.slots[first : bisect_right(self.slots, day, first, key=lambda slot: slot.day)]
+
+
+BLANK = Profile()
+
+
+def profile_of(record: Record) -> Profile:
+    marks: dict[tuple[date, bool, Scope], frozenset[Mark]] = {}
+    datings = [entry.dating for entry in record.entries]
+    for entry in record.entries:
+        if entry.dating.day:
+            key = entry.dating.day, entry.dating.small_hours, entry.scope
+            marks[key] = marks.get(key, frozenset()) | entry.marks
+    return Profile(
+        slots=tuple(Slot(*key, marks[key]) for key in sorted(marks)),
+        perhaps=tuple(dict.fromkeys(day for dating in datings for day in dating.perhaps)),
+        periods=tuple(dict.fromkeys(dating.period for dating in datings if dating.period)),
+        undated=bool(datings) and not any(d.day or d.perhaps or d.period for d in datings),
+        zone=record.zone,
+    )

@@ -1,0 +1,50 @@
+"""The index as the core uses it: any failure of it is a miss, and so is a row dated in another zone."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import TypeVar
+
+from qingtian_core.ports import Card, Index
+from qingtian_core.problems import Fault, Problem
+from qingtian_core.records.entries import Record
+
+T = TypeVar("T")
+BATCH = 250
+
+
+class Cache:
+    def __init__(self, index: Index, zone: str) -> None:
+        self._index = index
+        self._zones = (None, zone)
+        self._unsaved: list[tuple[str, Card, Record]] = []
+        self.problem: Problem | None = None
+
+    def cards(self, paths: Sequence[str]) -> Mapping[str, Card]:
+        cards = self._attempt(lambda: self._index.cards(paths)) or {}
+        return {path: card for path, card in cards.items() if card.profile.zone in self._zones}
+
+    def record(self, path: str) -> Record | None:
+        record = self._attempt(lambda: self._index.record(path))
+        return record if record and record.zone in self._zones else None
+
+    def add(self, path: str, card: Card, record: Record) -> None:
+        self._unsaved.append((path, card, record))
+        if len(self._unsaved) >= BATCH:
+            self.flush()
+
+    def flush(self) -> None:
+        rows, self._unsaved = self._unsaved, []
+        if rows:
+            self._attempt(lambda: self._index.save(rows))
+
+    def keep_only(self, paths: Collection[str]) -> None:
+        self._attempt(lambda: self._index.keep_only(paths))
+
+    def close(self) -> None:
+        self._index.close()
+
+    def _attempt(self, use: Callable[[], T]) -> T | None:
+        try:
+            return use()
+        except Fault as fault:
+            self.problem = fault.problem
+            return None

@@ -1,0 +1,132 @@
+"""One process's picture of one store: which files speak of which days, and what was not read."""
+
+import heapq
+from bisect import bisect_right
+from collections.abc import Collection, Hashable, Iterator, KeysView, Set
+from datetime import date, datetime
+from functools import cached_property
+
+from attrs import frozen
+
+from qingtian_core import limits
+from qingtian_core.outcomes import Gap
+from qingtian_core.problems import Code
+from qingtian_core.records.profile import BLANK, Profile
+from qingtian_core.stores import holes
+from qingtian_core.stores.holes import Hole
+from qingtian_core.stores.store import Store
+
+_PERIODS = "periods"
+_LAST_TIMESTAMP = 7e9  # A broken clock can stamp a file past the end of the calendar.
+
+
+@frozen(weakref_slot=False)
+class Held:
+    stamp: int | None
+    modified: float
+    profile: Profile
+
+
+def local_time(timestamp: float, store: Store) -> datetime:
+    return datetime.fromtimestamp(int(min(max(timestamp, 0), _LAST_TIMESTAMP)), store.conventions.zone)
+
+
+class Catalogue:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._held: dict[str, Held] = {}
+        self._filed: dict[Hashable, set[str]] = {}
+        self._holes: dict[str, Hole] = {}
+        self._skipped: dict[str, Code] = {}
+        self._blanks = 0
+
+    @property
+    def paths(self) -> KeysView[str]:
+        return self._held.keys()
+
+    @property
+    def holes(self) -> dict[str, Hole]:
+        return self._holes
+
+    def skipped_apart_from(self, gaps: Collection[Gap]) -> int:
+        return len(self._skipped) - sum(p in self._skipped and h.gap in gaps for p, h in self._holes.items())
+
+    def is_empty(self) -> bool:
+        return len(self._held) == self._blanks and not self._holes
+
+    def get(self, path: str) -> Held | None:
+        return self._held.get(path)
+
+    def held(self, path: str) -> Held:
+        return self._held[path]
+
+    def hold(self, path: str, held: Held) -> None:
+        self.drop(path)
+        self._held[path] = held
+        self._blanks += held.profile == BLANK
+        for key in self._keys(held):
+            if key not in self._filed:
+                self._filed[key] = set()
+                self.__dict__.pop("_days", None)
+            self._filed[key].add(path)
+        if held.profile.perhaps:
+            self._holes[path] = holes.incompletely_dated(self._store, path, held.profile)
+
+    def add_hole(self, path: str, hole: Hole) -> None:
+        self.drop(path)
+        self._holes[path] = hole
+
+    def skip(self, path: str, code: Code) -> None:
+        self.drop(path)
+        self._skipped[path] = code
+        self.__dict__.pop("first_skipped", None)
+        if code is not Code.NOT_A_RECORD and (hole := holes.named_for_a_day(self._store, path, code)):
+            self._holes[path] = hole
+
+    def drop(self, path: str) -> None:
+        self._holes.pop(path, None)
+        if self._skipped.pop(path, None):
+            self.__dict__.pop("first_skipped", None)
+        if held := self._held.pop(path, None):
+            self._blanks -= held.profile == BLANK
+            for key in self._keys(held):
+                self._filed[key].discard(path)
+
+    def everything(self) -> set[str]:
+        return {*self._held, *self._holes, *self._skipped}
+
+    def is_skipped_as(self, path: str, code: Code) -> bool:
+        return self._skipped.get(path) is code
+
+    def dated(self, day: date) -> Set[str]:
+        return self._filed.get(day, frozenset())
+
+    def undated_but_modified(self, day: date) -> Set[str]:
+        return self._filed.get(("modified", day), frozenset())
+
+    def with_periods(self) -> Set[str]:
+        return self._filed.get(_PERIODS, frozenset())
+
+    def days_back_from(self, limit: date) -> Iterator[date]:
+        days = self._days
+        return (days[at] for at in reversed(range(bisect_right(days, limit))) if self._filed[days[at]])
+
+    def all_skipped(self) -> list[Gap]:
+        return [holes.skipped_file(self._store, path, code) for path, code in sorted(self._skipped.items())]
+
+    @cached_property
+    def first_skipped(self) -> list[Gap]:
+        first = heapq.nsmallest(limits.GAPS_LISTED, self._skipped.items())
+        return [holes.skipped_file(self._store, path, code) for path, code in first]
+
+    @cached_property
+    def _days(self) -> list[date]:
+        return sorted(key for key in self._filed if isinstance(key, date))
+
+    def _keys(self, held: Held) -> Iterator[Hashable]:
+        for slot in held.profile.slots:
+            yield slot.day
+        if held.profile.periods:
+            yield _PERIODS
+        if held.profile.undated:
+            yield "modified", local_time(held.modified, self._store).date()

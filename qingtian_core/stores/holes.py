@@ -1,0 +1,84 @@
+"""Things left unread, and the days on which each one matters."""
+
+import re
+import shlex
+from collections.abc import Iterable
+from datetime import date
+
+from attrs import frozen
+
+from qingtian_core.days import DateRange, PartialDate
+from qingtian_core.masking import MASK, mask_name
+from qingtian_core.outcomes import Gap
+from qingtian_core.problems import Code, Problem
+from qingtian_core.records.dating import date_path, full_date_in_name
+from qingtian_core.records.profile import BLANK, Profile
+from qingtian_core.stores.store import Store
+
+_SKIPPED_BECAUSE = {
+    Code.LINK: "It is a link or a special file, and neither is opened. Put the file itself in the store.",
+    Code.UNSUPPORTED_FORMAT: "Its format is not read. Save a copy as Markdown or plain text.",
+    Code.NOT_A_RECORD: "It is not taken for a record.",
+}
+
+
+@frozen
+class Hole:
+    gap: Gap
+    days: tuple[PartialDate, ...] | None = None
+    """None if it could be about any day."""
+    may_hold_small_hours: bool = True
+
+    def days_in(self, span: DateRange) -> Iterable[date]:
+        return (day for named in self.days or () for day in named.within(span))
+
+
+def store_gap(store: Store, problem: Problem) -> Gap:
+    return Gap(store.name, "", problem.code, f"The store {store.name} could not be read. {problem.message}")
+
+
+def unlisted_folder(store: Store, path: str, problem: Problem) -> Hole:
+    return Hole(_standing_gap(store, path, problem))
+
+
+def unread_file(store: Store, path: str, problem: Problem, last_known: Profile = BLANK) -> Hole:
+    """Only a full date in its own name excuses it, and never from a day that it was known to hold."""
+    gap = _standing_gap(store, path, problem)
+    named = full_date_in_name(path, store.conventions.date_order)
+    if named is None:
+        return Hole(gap)
+    days = (named, *(slot.day for slot in last_known.slots))
+    return Hole(gap, tuple(map(PartialDate.of, dict.fromkeys(days))))
+
+
+def skipped_file(store: Store, path: str, code: Code) -> Gap:
+    return Gap(store.name, mask_name(path), code, _SKIPPED_BECAUSE[code])
+
+
+def named_for_a_day(store: Store, path: str, code: Code) -> Hole | None:
+    """A skipped link or document is a gap on the days that its path names."""
+    dating = date_path(path, store.conventions.date_order)
+    days = (PartialDate.of(dating.day),) if dating.day else dating.perhaps
+    if not days:
+        return None
+    gap = _standing_gap(store, path, Problem(code, _SKIPPED_BECAUSE[code]))
+    return Hole(gap, days, dating.small_hours)
+
+
+def incompletely_dated(store: Store, path: str, profile: Profile) -> Hole:
+    shown = mask_name(path)
+    message = (
+        f"{store.name}/{shown} may be about this day, but its date has no year or reads in two ways. "
+        "Put the full date (YYYY-MM-DD) in its name, or move it into a folder named for its year."
+    )
+    return Hole(Gap(store.name, shown, Code.DATE_UNCERTAIN, message), profile.perhaps, False)
+
+
+def _standing_gap(store: Store, path: str, problem: Problem) -> Gap:
+    shown = mask_name(path)
+    parts = re.split(f"{re.escape(MASK)}|\ufffd+", shown)
+    glob = "./" + "*".join(re.sub(r"[*?[]", r"[\g<0>]", part) for part in parts)
+    target = f"--name {shlex.quote(store.name)}" if store.configured else "LOCATION"
+    command = f"qt store add {target} --exclude {shlex.quote(glob)}"
+    message = f"{store.name}/{shown} was not read. {problem.message} To leave it out, run `{command}`."
+    return Gap(store.name, shown, problem.code, message)

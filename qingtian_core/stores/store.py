@@ -1,0 +1,12 @@
+from attrs import frozen
+
+from qingtian_core.days import Conventions
+
+
+@frozen
+class Store:
+    name: str
+    conventions: Conventions
+    project: str | None = None
+    configured: bool = True
+    """False for a location that is used for one call or one process alone."""

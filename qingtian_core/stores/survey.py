@@ -1,0 +1,158 @@
+"""One call's look at its stores: listed now, locked meanwhile, with every failure kept as a gap."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
+from datetime import date
+from typing import TypeVar
+
+from attrs import frozen
+
+from qingtian_core.answers import Source
+from qingtian_core.days import ONE_DAY, DateRange
+from qingtian_core.ids import source_id
+from qingtian_core.masking import mask_name
+from qingtian_core.outcomes import Coverage, Gap
+from qingtian_core.ports import Pace
+from qingtian_core.problems import Code, Fault, Problem
+from qingtian_core.records.entries import Record
+from qingtian_core.records.filing import filing_of
+from qingtian_core.scopes import Role, Scope
+from qingtian_core.stores.catalogue import local_time
+from qingtian_core.stores.holes import store_gap
+from qingtian_core.stores.shelf import Outdated, Shelf
+from qingtian_core.stores.store import Store
+from qingtian_core.stores.texts import Text
+
+T = TypeVar("T")
+_CORRECTIONS = 64
+_UNSTEADY = Problem(Code.READ_ERROR, "File after file changed or failed while it was read. Check it, and ask again.")
+
+
+@frozen
+class Opened:
+    source: Source
+    text: Text
+
+
+@frozen
+class Blindness:
+    """The gaps that matter on each day of a span."""
+
+    always: tuple[Gap, ...]
+    by_day: dict[date, list[Gap]]
+
+    def on(self, day: date) -> bool:
+        return bool(self.always) or day in self.by_day
+
+    def over(self, days: Iterable[date]) -> tuple[Gap, ...]:
+        named = (gap for day in days for gap in self.by_day.get(day, ())) if self.by_day else ()
+        return (*self.always, *dict.fromkeys(named))
+
+
+class Survey:
+    def __init__(self, pace: Pace) -> None:
+        self.shelves: list[Shelf] = []
+        self._pace = pace
+        self._lost: list[Gap] = []
+        self._opened: dict[tuple[str, str], Opened] = {}
+        self._corrections = 0
+
+    @classmethod
+    def run(cls, shelves: Sequence[Shelf], pace: Pace, answer: Callable[["Survey"], T]) -> T:
+        survey = cls(pace)
+        with ExitStack() as locks:
+            for shelf in shelves:
+                try:
+                    locks.enter_context(shelf.held(pace.patience()))
+                    shelf.refresh(pace)
+                except Fault as fault:
+                    survey._lost.append(store_gap(shelf.store, fault.problem))
+                else:
+                    survey.shelves.append(shelf)
+            while True:
+                try:
+                    return answer(survey)
+                except Outdated:
+                    survey._opened.clear()
+
+    @property
+    def stores_read(self) -> tuple[str, ...]:
+        return tuple(shelf.store.name for shelf in self.shelves)
+
+    def coverage(self) -> Coverage:
+        """With every gap, whatever its day."""
+        holes = (hole for shelf in self.shelves for _, hole in sorted(shelf.catalogue.holes.items()))
+        return Coverage(self.stores_read, (*self._store_gaps(), *(hole.gap for hole in holes)))
+
+    def unlisted(self) -> tuple[Gap, ...]:
+        """The gaps behind which there may be files that the catalogues lack."""
+        return (*self._store_gaps(), *(gap for shelf in self.shelves for gap in shelf.unlisted))
+
+    def blindness(self, span: DateRange, night: date | None = None) -> Blindness:
+        always, by_day = self._store_gaps(), dict[date, list[Gap]]()
+        morning = DateRange(night + ONE_DAY, night + ONE_DAY) if night else None
+        for shelf in self.shelves:
+            for _, hole in sorted(shelf.catalogue.holes.items()):
+                if hole.days is None:
+                    always.append(hole.gap)
+                for day in hole.days_in(span):
+                    by_day.setdefault(day, []).append(hole.gap)
+                if night and morning and hole.may_hold_small_hours and any(hole.days_in(morning)):
+                    by_day.setdefault(night, []).append(hole.gap)
+        return Blindness(tuple(always), by_day)
+
+    def is_open(self, shelf: Shelf, path: str) -> bool:
+        return (shelf.store.name, path) in self._opened
+
+    def open(self, shelf: Shelf, path: str) -> Opened:
+        key = shelf.store.name, path
+        if key not in self._opened:
+            text, modified = self._checked(shelf, lambda: shelf.open(path, self._pace))
+            self._opened[key] = Opened(source_of(shelf.store, path, text.record, modified), text)
+        return self._opened[key]
+
+    def record(self, shelf: Shelf, path: str) -> Record:
+        return self._checked(shelf, lambda: shelf.record(path, self._pace))
+
+    def _checked(self, shelf: Shelf, read: Callable[[], T]) -> T:
+        try:
+            return read()
+        except Fault as fault:
+            self._lose(shelf, fault.problem)
+            raise Outdated from fault
+        except Outdated:
+            self._corrections += 1
+            if self._corrections > _CORRECTIONS:
+                self._lose(shelf, _UNSTEADY)
+            raise
+
+    def _lose(self, shelf: Shelf, problem: Problem) -> None:
+        self.shelves.remove(shelf)
+        self._lost.append(store_gap(shelf.store, problem))
+
+    def _store_gaps(self) -> list[Gap]:
+        return self._lost + [indexing_gap(shelf) for shelf in self.shelves if shelf.unread]
+
+
+def indexing_gap(shelf: Shelf) -> Gap:
+    name = shelf.store.name
+    return Gap(
+        name, "", Code.INDEXING, f"{name} is being indexed, with {shelf.unread:,} files to go. Ask again shortly."
+    )
+
+
+def source_of(store: Store, path: str, record: Record, modified: float) -> Source:
+    scopes = {entry.scope for entry in record.entries} or {Scope.UNKNOWN}
+    dated = record.dating.day or any(entry.dating.day for entry in record.entries)
+    return Source(
+        id=source_id(store.name, path),
+        store=store.name,
+        path=mask_name(path),
+        type=filing_of(path).name.lower(),
+        date=record.dating.day,
+        date_basis=record.dating.basis or next((e.dating.basis for e in record.entries if e.dating.basis), None),
+        role=Role.EPISODE if dated else Role.UNKNOWN,
+        scope=scopes.pop() if len(scopes) == 1 else Scope.MIXED,
+        sha256=record.sha256,
+        modified=local_time(modified, store),
+    )
