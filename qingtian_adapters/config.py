@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 from attrs import frozen
 
 from qingtian_adapters.home import LiveFile, cause
+from qingtian_adapters.locations import locate, on_disk
 from qingtian_core.arguments import quoted
 from qingtian_core.days import DateOrder
 from qingtian_core.problems import Code, Fault, Refusal
@@ -96,7 +97,10 @@ def _store(name: str, table: Any, folder: Path) -> StoreConfig:
         _check(table, _STORE_SETTINGS, f" in [stores.{name}]")
     if not isinstance(table, dict) or not table.get("location"):
         raise broken(f'Give the store {name} a table [stores.{name}] with location = "FOLDER".')
-    location = os.path.abspath(folder / os.path.expanduser(table["location"]))
+    try:
+        location = locate(os.fsdecode(on_disk(table["location"])), folder)
+    except Refusal as refusal:
+        raise broken(f"See [stores.{name}]. {refusal}") from None
     return StoreConfig(name, location, table.get("project"), tuple(table.get("exclude", ())))
 
 

@@ -11,24 +11,32 @@ from qingtian_core.problems import Code, Refusal
 _REMOTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://|\\\\")
 
 
-def locate(typed: str | os.PathLike[str]) -> str:
+def as_text(name: str | bytes) -> str:
+    """Names are taken for UTF-8 in every locale, so that ids and the configuration do not depend on it."""
+    return os.fsencode(name).decode(errors="surrogateescape")
+
+
+def on_disk(name: str) -> bytes:
+    return name.encode(errors="surrogateescape")
+
+
+def locate(typed: str | os.PathLike[str], relative_to: str | os.PathLike[str] = "") -> str:
     """One spelling for each place, so that `notes` and `./notes/` are the same store."""
     text = os.fspath(typed)
     if not text or "\0" in text:
         raise Refusal(Code.INVALID_ARGUMENT, "The location is empty or holds a null. Give a folder of records.")
     if _REMOTE.match(text):
         raise Refusal(Code.INVALID_ARGUMENT, "Only folders are read. Mount the share, and give its folder.")
-    return os.path.abspath(os.path.expanduser(text))
+    return as_text(os.path.abspath(os.path.join(relative_to, os.path.expanduser(text))))
 
 
 def require_folder(location: str) -> None:
-    if not os.path.isdir(location):
+    if not os.path.isdir(on_disk(location)):
         raise Refusal(
             Code.STORE_MISSING, f"There is no folder {mask_name(location)}. Check the path, and that it is mounted."
         )
 
 
 def name_for(location: str, taken: Collection[str]) -> str:
-    last = os.fsencode(os.path.basename(location)).decode(errors="replace")
-    name = re.sub(r"[^\w. -]+", "-", mask_name(last))[:56].strip(". -") or "records"
+    name = re.sub(r"[^\w. -]+", "-", mask_name(os.path.basename(location)))[:56].strip(". -") or "records"
     return next(each for n in count(1) if (each := name if n == 1 else f"{name}-{n}") not in taken)

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from zlib import crc32
 
 from qingtian_adapters.home import cause, make_private_folder
+from qingtian_adapters.locations import on_disk
 from qingtian_adapters.wire import from_json, to_json
 from qingtian_core.ports import Card
 from qingtian_core.problems import Code, Fault
@@ -86,7 +87,7 @@ class SqliteIndex:
         self._connection = None
 
     def _values(self, table: str, paths: Sequence[str]) -> dict[str, bytes]:
-        keys = {_key(path): path for path in paths}
+        keys = {on_disk(path): path for path in paths}
         query = f"SELECT path, sealed FROM {table} WHERE path IN ({','.join('?' * len(keys))})"
         rows: list[Any] = self._use(lambda connection: connection.execute(query, list(keys)).fetchall())
         return {
@@ -137,16 +138,12 @@ def _digest(*parts: object) -> str:
     return blake2s(ascii(parts).encode(), digest_size=8).hexdigest()
 
 
-def _key(path: str) -> bytes:
-    return path.encode(errors="surrogateescape")
-
-
 def _checksum(key: bytes, value: bytes) -> bytes:
     return crc32(value, crc32(key)).to_bytes(4)
 
 
 def _sealed(path: str, text: str) -> tuple[bytes, bytes]:
-    key, value = _key(path), text.encode()
+    key, value = on_disk(path), text.encode()
     return key, _checksum(key, value) + value
 
 

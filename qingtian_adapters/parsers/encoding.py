@@ -4,21 +4,31 @@ The detector's models take 28 MB and cannot be unloaded, so a server keeps them 
 that ends when it is idle. This module imports nothing of ours, so that the helper starts quickly.
 """
 
+import re
 import subprocess
 import sys
 from multiprocessing.connection import Connection, Pipe
 from threading import Lock
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs", "cp1252")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_ENCODINGS = (*_UNICODE, "gb18030", "big5hkscs", "cp1252")
+_ASCII_RUN = re.compile(rb"[\x01-\x7f]{12,}")
+_WITHOUT_CONTROLS = bytes.maketrans(bytes(range(32)), b" " * 32)
 _IDLE_SECONDS = 2
 
 
 def encoding_of(data: bytes) -> str | None:
     import chardet
 
+    telling = _ASCII_RUN.sub(_ends_of, data)  # In a bilingual record the English would outvote the Chinese.
     return chardet.detect(
-        data, max_bytes=len(data) or 1, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
+        telling, max_bytes=len(telling) or 1, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False
     )["encoding"]
+
+
+def _ends_of(run: re.Match[bytes]) -> bytes:
+    """Whole code units go, so UTF-16 stays aligned. A control code that stayed would now weigh too much."""
+    return (run[0][:4] + run[0][-4 - len(run[0]) % 4 :]).translate(_WITHOUT_CONTROLS)
 
 
 class Helper:

@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from qingtian_adapters.home import cause
+from qingtian_adapters.locations import as_text, on_disk
 from qingtian_adapters.readers.watch import Watch
 from qingtian_core import limits
 from qingtian_core.ports import Content, File, Link, Listing, Unlisted
@@ -26,7 +27,7 @@ _READ_ATTEMPTS = 3
 
 class FolderReader:
     def __init__(self, root: str, excludes: tuple[str, ...] = (), own_folders: Sequence[Path] = ()) -> None:
-        self._root = root
+        self._root = on_disk(root)
         self._excludes = excludes
         self._own_folders = own_folders
         self._watch: Watch | None = None
@@ -72,7 +73,7 @@ class FolderReader:
 
     @contextmanager
     def _parent_of(self, path: str) -> Iterator[tuple[int, bytes]]:
-        *folders, name = parts = path.encode(errors="surrogateescape").split(b"/")
+        *folders, name = parts = on_disk(path).split(b"/")
         if not {b"", b".", b".."}.isdisjoint(parts):
             raise FileNotFoundError(errno.ENOENT, "It is not beneath the store")
         with ExitStack() as stack:
@@ -92,7 +93,7 @@ class FolderReader:
 
     def _everything(self, watch: Watch | None) -> Iterator[File | Link | Unlisted]:
         root = os.path.realpath(self._root)
-        own = {os.path.relpath(os.path.realpath(folder), root) for folder in self._own_folders}
+        own = {as_text(os.path.relpath(os.path.realpath(bytes(folder)), root)) for folder in self._own_folders}
         try:
             with _opened(self._root, _FOLDER) as descriptor:
                 yield from self._beneath(descriptor, "", own, watch)
@@ -108,7 +109,7 @@ class FolderReader:
         now, subfolders = time.time(), []
         with os.scandir(folder) as entries:
             for entry in entries:
-                name = entry.name if _NAMES_ARE_UTF8 else os.fsencode(entry.name).decode(errors="surrogateescape")
+                name = entry.name if _NAMES_ARE_UTF8 else as_text(entry.name)
                 path, is_folder = prefix + name, entry.is_dir(follow_symlinks=False)
                 if is_ignored(path, folder=is_folder, excludes=self._excludes) or path in own:
                     continue

@@ -10,6 +10,7 @@ import sys
 from time import monotonic
 from typing import Self
 
+from qingtian_adapters.locations import as_text
 from qingtian_adapters.readers.mounts import MOUNT_TABLE, mount_of
 
 _TRUSTED_SECONDS = 60
@@ -17,7 +18,7 @@ _TRUSTED_SECONDS = 60
 
 
 class Watch:
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: bytes) -> None:
         from inotify_simple import INotify, flags
 
         self._wanted = (
@@ -37,7 +38,7 @@ class Watch:
         self._remounts.register(self._mount_table, select.POLLPRI)
 
     @classmethod
-    def start(cls, root: str) -> Self | None:
+    def start(cls, root: bytes) -> Self | None:
         try:
             return cls(root) if sys.platform == "linux" and os.path.exists(MOUNT_TABLE) else None
         except OSError:  # The user's inotify instances are used up. Listing every time is only slower.
@@ -61,7 +62,7 @@ class Watch:
             # An overflow, an unmount and a change to a watched folder itself all come without a name.
             if not event.name or event.mask & self._of_a_folder:
                 return None
-            changed.add(self._prefixes[event.wd] + os.fsencode(event.name).decode(errors="surrogateescape"))
+            changed.add(self._prefixes[event.wd] + as_text(event.name))
         return changed
 
     def close(self) -> None:

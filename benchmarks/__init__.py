@@ -1,0 +1,1 @@
+"""Benchmarks. Each compares within one run, and none is a test."""

@@ -1,0 +1,172 @@
+"""Small working stand-ins for the ports. `tests/ports` holds them to the same suites as the adapters."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from attrs import define, field
+
+from qingtian_adapters.parsers.text import TextParser
+from qingtian_core import Code, Fault
+from qingtian_core.admission import Gate
+from qingtian_core.credentials import LOCAL, Credential
+from qingtian_core.days import Conventions
+from qingtian_core.ports import Content, File, Listing, Unlisted
+from qingtian_core.problems import Problem
+from qingtian_core.records.filing import is_ignored
+from qingtian_core.records.outline import Decoded
+from qingtian_core.service import Service
+from qingtian_core.stores.shelf import Shelf
+from qingtian_core.stores.store import Store
+
+KL = ZoneInfo("Asia/Kuala_Lumpur")
+NOW = datetime(2026, 9, 15, 21, tzinfo=KL)
+
+
+class FakeReader:
+    def __init__(self, files, excludes=()):
+        self.files = files
+        self.excludes = excludes
+        self.unreadable = set()
+        self.unlistable = set()
+        self.missing = False
+
+    def list(self, cursor=None):
+        if self.missing:
+            raise Fault(Code.STORE_MISSING, "There is no such folder.")
+        found = [File(path, len(data), 0, hash(data)) for path, data in self.files.items() if self._shows(path)]
+        return Listing([*found, *(Unlisted(path, Problem(Code.DENIED, "Denied.")) for path in self.unlistable)])
+
+    def read(self, path):
+        if path in self.unreadable:
+            raise Fault(Code.DENIED, "Denied.")
+        if self.missing or path not in self.files:
+            raise Fault(Code.FILE_VANISHED, "It is gone.")
+        return Content(self.files[path], 0)
+
+    def close(self):
+        pass
+
+    def _shows(self, path):
+        folders = [path[:at] for at, character in enumerate(path) if character == "/"]
+        hidden = (f in self.unlistable or is_ignored(f, folder=True, excludes=self.excludes) for f in folders)
+        return not any(hidden) and not is_ignored(path, folder=False, excludes=self.excludes)
+
+
+class FakeParser(TextParser):
+    """Knows only UTF-8, which keeps properties quick."""
+
+    def decode(self, data, encoding=None):
+        if b"\0" in data:
+            raise Fault(Code.NOT_TEXT, "It is not text.")
+        return Decoded(data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n"), "utf-8")
+
+
+class FakeIndex:
+    def __init__(self):
+        self.rows = {}
+
+    def cards(self, paths):
+        return {path: self.rows[path][0] for path in paths if path in self.rows}
+
+    def record(self, path):
+        return self.rows[path][1] if path in self.rows else None
+
+    def save(self, rows):
+        self.rows.update({path: (card, record) for path, card, record in rows})
+
+    def keep_only(self, paths):
+        self.rows = {path: row for path, row in self.rows.items() if path in paths}
+
+    def close(self):
+        pass
+
+
+class FakeAudit:
+    def __init__(self):
+        self.admissions, self.conclusions = {}, {}
+
+    def admit(self, admission):
+        receipt = f"r{len(self.admissions)}"
+        self.admissions[receipt] = admission
+        return receipt
+
+    def conclude(self, receipt, conclusion):
+        self.conclusions[receipt] = conclusion
+
+
+class FakeCredentials:
+    def __init__(self):
+        self.known = {LOCAL: Credential(LOCAL)}
+
+    def find(self, name):
+        return self.known.get(name)
+
+
+@define
+class FakePace:
+    now: datetime = NOW
+    files_in_time: int | None = None
+
+    def patience(self):
+        return None if self.files_in_time is None else max(self.files_in_time, 0)
+
+    def progress(self, store, done, total):
+        if self.files_in_time is not None:
+            self.files_in_time -= 1
+
+
+class Spy:
+    """Passes calls on to a port, after telling the world's `on_call`, which may raise."""
+
+    def __init__(self, name, port, world):
+        self._name, self._port, self._world = name, port, world
+
+    def __getattr__(self, method):
+        def call(*arguments):
+            self._world.calls.append(f"{self._name}.{method}")
+            self._world.on_call(f"{self._name}.{method}")
+            return getattr(self._port, method)(*arguments)
+
+        return call
+
+
+@define
+class World:
+    """The use cases on fake ports, as one long-lived process. `restart` keeps only what is on disk."""
+
+    readers: dict
+    conventions: Conventions = field(default=Conventions(KL))
+    pace: FakePace = field(factory=FakePace)
+    indexes: dict = field(factory=dict)
+    audit: FakeAudit = field(factory=FakeAudit)
+    credentials: FakeCredentials = field(factory=FakeCredentials)
+    calls: list = field(factory=list)
+    crashes: list = field(factory=list)
+    on_call: object = lambda name: None
+    shelves: list = field(factory=list)
+
+    @classmethod
+    def of(cls, files, **settings):
+        encoded = {path: data if isinstance(data, bytes) else data.encode() for path, data in files.items()}
+        return cls({"nas": FakeReader(encoded)}, **settings)
+
+    @property
+    def reader(self):
+        return self.readers["nas"]
+
+    def restart(self):
+        self.shelves = []
+
+    def service(self, credential=LOCAL):
+        self.shelves = self.shelves or [self._shelf(name) for name in self.readers]
+        ports = Spy("credentials", self.credentials, self), Spy("audit", self.audit, self)
+        gate = Gate(*ports, lambda: self.shelves, self.crashes.append)
+        return Service(gate, credential, self.conventions, lambda urgent: self.pace)
+
+    def ask(self, query, credential=LOCAL, **arguments):
+        return self.service(credential).query({"query": query, **arguments})
+
+    def _shelf(self, name):
+        index = Spy("index", self.indexes.setdefault(name, FakeIndex()), self)
+        reader, parser = Spy("reader", self.readers[name], self), Spy("parser", FakeParser(), self)
+        return Shelf(Store(name, self.conventions), reader, parser, index)

@@ -1,0 +1,88 @@
+"""Archives whose dates are known from how they were built, so that answers have an independent check."""
+
+from datetime import timedelta
+
+from attrs import frozen
+from hypothesis import strategies as st
+
+from tests.fakes import NOW
+
+TODAY = NOW.date()
+_HEADINGS = ("下一步", "尚未完成", "已完成", "Decisions", "背景", "Notes", "釉料 recipe")
+_WORDS = ("窑炉", "温度探头", "kiln-ctl", "v3.11", "👩‍👩‍👧", "é", "checked", "- [ ] 校准", "长" * 90, "。")
+
+days = st.integers(-1, 12).map(lambda back: TODAY - timedelta(days=back))
+lines = st.lists(st.sampled_from(_WORDS), min_size=1, max_size=5).map(" ".join)
+sections = st.tuples(st.sampled_from(_HEADINGS), st.lists(lines, min_size=1, max_size=4))
+bodies = st.lists(sections, min_size=1, max_size=3).map(
+    lambda parts: "".join(f"### {heading}\n\n" + "\n".join(body) + "\n\n" for heading, body in parts)
+)
+
+
+@frozen
+class Note:
+    path: str
+    text: str
+    days: frozenset
+    named_day: object = None
+    """Set if the file's own name holds its full date."""
+    line_end: str = "\n"
+
+    @property
+    def data(self):
+        return self.text.replace("\n", self.line_end).encode()
+
+
+@st.composite
+def _notes(draw, name):
+    day, body, line_end = draw(days), draw(bodies), draw(st.sampled_from(["\n", "\r\n"]))
+    folder = draw(st.sampled_from(["", "a/", "b/"]))
+    other = draw(days.filter(lambda other: other != day))
+    path, text, dated, named = draw(
+        st.sampled_from(
+            [
+                (f"{folder}{day}-{name}.md", body, {day}, day),
+                (f"{folder}{name}_{day:%Y%m%d}.txt", body, {day}, day),
+                (f"{folder}{name}.md", f"---\ndate: {day}\n---\n{body}", {day}, None),
+                (f"{folder}{name}.md", f"# 日报 {day.year}年{day.month}月{day.day}日\n\n{body}", {day}, None),
+                (f"{folder}{day}/{name}.md", body, {day}, None),
+                (f"{folder}{name}.md", f"# Log\n\n## {day}\n\n{body}## {other}\n\n{body}", {day, other}, None),
+                (f"{folder}{name}.md", body, set(), None),
+            ]
+        )
+    )
+    return Note(path, text, frozenset(dated), named, line_end)
+
+
+archives = st.integers(1, 6).flatmap(lambda count: st.tuples(*map(_notes, "uvwxyz"[:count])))
+
+
+@frozen
+class Question:
+    text: str
+    days: tuple
+
+
+def _range(ends):
+    start, end = sorted(ends)
+    return Question(f"{start} 到 {end}", tuple(start + timedelta(days=n) for n in range((end - start).days + 1)))
+
+
+questions = st.one_of(
+    st.just(Question("yesterday", (TODAY - timedelta(days=1),))),
+    st.just(Question("今天做了什么", (TODAY,))),
+    days.map(lambda day: Question(f"what did we do on {day}?", (day,))),
+    st.lists(days, min_size=2, max_size=3, unique=True).map(lambda ds: Question("、".join(map(str, ds)), tuple(ds))),
+    st.tuples(days, days).map(_range),
+)
+budgets = st.fixed_dictionaries(
+    {"max_items": st.integers(1, 12), "max_chars": st.one_of(st.integers(1, 300), st.integers(300, 6000))}
+)
+
+
+def files_of(archive):
+    return {note.path: note.data for note in archive}
+
+
+def parts_of(answer):
+    return [part for part in (answer, answer.fallback, answer.related) if part]
