@@ -2,9 +2,13 @@
 
 import json
 from datetime import date, datetime, time
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from cattrs import BaseValidationError, Converter
+
+from qingtian_core.language.words import Mark
+from qingtian_core.records.dating import Dating
 
 T = TypeVar("T")
 
@@ -15,6 +19,19 @@ _converter = Converter(detailed_validation=False, unstruct_collection_overrides=
 for _kind in (date, datetime, time):
     _converter.register_unstructure_hook(_kind, _kind.isoformat)
     _converter.register_structure_hook(_kind, lambda text, kind: kind.fromisoformat(text))
+
+
+def _remember(kind: Any) -> None:
+    """Converts each distinct value once, to a text. For the index alone, whose entries mostly share them."""
+    unstructure, structure = _converter.get_unstructure_hook(kind), _converter.get_structure_hook(kind)
+    as_text = lru_cache(maxsize=64)(lambda value: json.dumps(unstructure(value)))
+    from_text = lru_cache(maxsize=64)(lambda text, _: structure(json.loads(text), kind))
+    _converter.register_unstructure_hook_func(lambda other: other == kind, as_text)
+    _converter.register_structure_hook_func(lambda other: other == kind, from_text)
+
+
+_remember(Dating)
+_remember(frozenset[Mark])
 
 
 def to_data(value: object) -> Any:

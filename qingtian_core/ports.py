@@ -18,7 +18,7 @@ from qingtian_core.records.outline import Decoded, Outline
 from qingtian_core.records.profile import Profile
 
 
-@frozen
+@frozen(weakref_slot=False)
 class File:
     path: str
     """Relative to the store's root, with `/` between its parts."""

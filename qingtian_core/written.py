@@ -51,7 +51,7 @@ _WRITTEN = re.compile(
     + "|".join(f"(?P<_{n}>" + re.sub(r"\?P<(\w)>", rf"?P<\g<1>{n}>", form) + ")" for n, form in enumerate(_FORMS))
     + ")"
 )
-_COULD_HOLD_A_DATE = re.compile("[0-9月]")
+_COULD_HOLD_A_DATE = re.compile(rf"月|[0-9][^0-9]{{0,2}}[0-9]|{_NAME}")
 
 _AFTERNOON = "|".join(language.afternoon for language in LANGUAGES)
 _MORNING = "|".join(language.morning for language in LANGUAGES)

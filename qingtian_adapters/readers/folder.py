@@ -5,9 +5,10 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO, TypeVar
 
 from qingtian_adapters.home import cause
 from qingtian_adapters.locations import as_text, on_disk
@@ -17,6 +18,7 @@ from qingtian_core.ports import Content, File, Link, Listing, Unlisted
 from qingtian_core.problems import TOO_DEEP, TOO_LARGE, Code, Fault, Problem
 from qingtian_core.records.filing import is_ignored
 
+T = TypeVar("T")
 _FOLDER = os.O_RDONLY | os.O_DIRECTORY
 _FILE = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK  # Opening a pipe would otherwise wait for a writer.
 _GONE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
@@ -60,33 +62,35 @@ class FolderReader:
         self._watch = None
 
     def _read_whole(self, path: str) -> Content | None:
-        with self._parent_of(path) as (parent, name), _opened(name, _FILE, parent) as descriptor:
-            before = os.fstat(descriptor)
+        with self._at(path, _open_file) as file:
+            before = os.fstat(file.fileno())
             if not stat.S_ISREG(before.st_mode):
                 raise FileNotFoundError(errno.ENOENT, "It is no longer a file")
             if before.st_size > limits.RECORD_BYTES:
                 raise Fault.of(TOO_LARGE)
-            with open(descriptor, "rb", closefd=False) as file:
-                data = file.read(before.st_size + 1)
-            steady = len(data) <= before.st_size and _identity(os.fstat(descriptor)) == _identity(before)
+            data = file.read(before.st_size + 1)
+            steady = len(data) <= before.st_size and _identity(os.fstat(file.fileno())) == _identity(before)
             return Content(data, before.st_mtime) if steady else None
 
-    @contextmanager
-    def _parent_of(self, path: str) -> Iterator[tuple[int, bytes]]:
+    def _at(self, path: str, use: Callable[[bytes, int], T]) -> T:
+        """Calls `use` with the path's last name and its open folder."""
         *folders, name = parts = on_disk(path).split(b"/")
         if not {b"", b".", b".."}.isdisjoint(parts):
             raise FileNotFoundError(errno.ENOENT, "It is not beneath the store")
-        with ExitStack() as stack:
-            parent = stack.enter_context(_opened(self._root, _FOLDER))
+        opened = [os.open(self._root, _FOLDER)]
+        try:
             for folder in folders:
-                parent = stack.enter_context(_opened(folder, _FOLDER | os.O_NOFOLLOW, parent))
-            yield parent, name
+                opened.append(os.open(folder, _FOLDER | os.O_NOFOLLOW, dir_fd=opened[-1]))
+            return use(name, opened[-1])
+        finally:
+            for descriptor in opened:
+                os.close(descriptor)
 
     def _look_at(self, paths: set[str], watch: Watch) -> Iterator[File | Link | Unlisted]:
         for path in paths:
             try:
-                with self._parent_of(path) as (parent, name):
-                    yield _described(path, os.lstat(name, dir_fd=parent), time.time(), watch)
+                status = self._at(path, lambda name, parent: os.lstat(name, dir_fd=parent))
+                yield _described(path, status, time.time(), watch)
             except OSError as error:
                 if error.errno not in _GONE:
                     yield Unlisted(path, _problem(error))
@@ -129,6 +133,10 @@ class FolderReader:
                     yield from self._beneath(descriptor, path + "/", own, watch)
             except OSError as error:
                 yield Unlisted(path, _problem(error))
+
+
+def _open_file(name: bytes, parent: int) -> BinaryIO:
+    return open(name, "rb", opener=lambda name, _: os.open(name, _FILE, dir_fd=parent))
 
 
 @contextmanager

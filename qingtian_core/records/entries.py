@@ -44,6 +44,7 @@ class Record:
     entries: tuple[Entry, ...]
     zone: str | None = None
     """The zone that it was dated in, if another zone could give another day."""
+    needs_masking: bool = True
 
 
 def describe(

@@ -1,7 +1,9 @@
 """The little that is kept in memory about every record: enough to know which days it speaks of."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from datetime import date
+from functools import cache, lru_cache
 
 from attrs import frozen
 
@@ -11,7 +13,7 @@ from qingtian_core.records.entries import Record
 from qingtian_core.scopes import Scope
 
 
-@frozen
+@frozen(weakref_slot=False)
 class Slot:
     """The entries of one record that share a day, a scope and a side of five in the morning."""
 
@@ -21,7 +23,7 @@ class Slot:
     marks: frozenset[Mark]
 
 
-@frozen
+@frozen(weakref_slot=False)
 class Profile:
     slots: tuple[Slot, ...] = ()
     """In order of day."""
@@ -45,10 +47,16 @@ def profile_of(record: Record) -> Profile:
         if entry.dating.day:
             key = entry.dating.day, entry.dating.small_hours, entry.scope
             marks[key] = marks.get(key, frozenset()) | entry.marks
-    return Profile(
-        slots=tuple(Slot(*key, marks[key]) for key in sorted(marks)),
+    profile = Profile(
+        slots=tuple(Slot(*key, _shared_marks(marks[key])) for key in sorted(marks)),
         perhaps=tuple(dict.fromkeys(day for dating in datings for day in dating.perhaps)),
         periods=tuple(dict.fromkeys(dating.period for dating in datings if dating.period)),
         undated=bool(datings) and not any(d.day or d.perhaps or d.period for d in datings),
         zone=record.zone,
     )
+    return _shared_profile(profile) if len(marks) <= 1 else profile
+
+
+# One is kept for every file, and neighbouring files mostly have equal ones.
+_shared_profile: Callable[[Profile], Profile] = lru_cache(maxsize=256)(lambda profile: profile)
+_shared_marks: Callable[[frozenset[Mark]], frozenset[Mark]] = cache(lambda marks: marks)

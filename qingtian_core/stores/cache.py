@@ -8,7 +8,7 @@ from qingtian_core.problems import Fault, Problem
 from qingtian_core.records.entries import Record
 
 T = TypeVar("T")
-BATCH = 250
+BATCH = 100
 
 
 class Cache:

@@ -2,7 +2,7 @@
 
 import heapq
 from bisect import bisect_right
-from collections.abc import Collection, Hashable, Iterator, KeysView, Set
+from collections.abc import Collection, Hashable, Iterator, KeysView
 from datetime import date, datetime
 from functools import cached_property
 
@@ -31,11 +31,38 @@ def local_time(timestamp: float, store: Store) -> datetime:
     return datetime.fromtimestamp(int(min(max(timestamp, 0), _LAST_TIMESTAMP)), store.conventions.zone)
 
 
+class _Drawers:
+    """Paths by label. Most days have a file or two, and a set for each would outweigh the paths."""
+
+    def __init__(self) -> None:
+        self._paths: dict[Hashable, tuple[str, ...] | set[str]] = {}
+
+    def __getitem__(self, label: Hashable) -> Collection[str]:
+        return self._paths.get(label, ())
+
+    def labels(self) -> KeysView[Hashable]:
+        return self._paths.keys()
+
+    def add(self, label: Hashable, path: str) -> None:
+        paths = self._paths.get(label, ())
+        if isinstance(paths, set):
+            paths.add(path)
+        elif path not in paths:
+            self._paths[label] = (*paths, path) if len(paths) < 16 else {*paths, path}
+
+    def discard(self, label: Hashable, path: str) -> None:
+        paths = self._paths[label]
+        if isinstance(paths, set):
+            paths.discard(path)
+        else:
+            self._paths[label] = tuple(other for other in paths if other != path)
+
+
 class Catalogue:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._held: dict[str, Held] = {}
-        self._filed: dict[Hashable, set[str]] = {}
+        self._filed = _Drawers()
         self._holes: dict[str, Hole] = {}
         self._skipped: dict[str, Code] = {}
         self._blanks = 0
@@ -65,10 +92,9 @@ class Catalogue:
         self._held[path] = held
         self._blanks += held.profile == BLANK
         for key in self._keys(held):
-            if key not in self._filed:
-                self._filed[key] = set()
+            if not self._filed[key]:
                 self.__dict__.pop("_days", None)
-            self._filed[key].add(path)
+            self._filed.add(key, path)
         if held.profile.perhaps:
             self._holes[path] = holes.incompletely_dated(self._store, path, held.profile)
 
@@ -90,22 +116,23 @@ class Catalogue:
         if held := self._held.pop(path, None):
             self._blanks -= held.profile == BLANK
             for key in self._keys(held):
-                self._filed[key].discard(path)
+                self._filed.discard(key, path)
 
-    def everything(self) -> set[str]:
-        return {*self._held, *self._holes, *self._skipped}
+    def everything(self) -> dict[str, object]:
+        """Its keys are the paths. A set of them would take five times the memory."""
+        return {**self._held, **self._holes, **self._skipped}
 
     def is_skipped_as(self, path: str, code: Code) -> bool:
         return self._skipped.get(path) is code
 
-    def dated(self, day: date) -> Set[str]:
-        return self._filed.get(day, frozenset())
+    def dated(self, day: date) -> Collection[str]:
+        return self._filed[day]
 
-    def undated_but_modified(self, day: date) -> Set[str]:
-        return self._filed.get(("modified", day), frozenset())
+    def undated_but_modified(self, day: date) -> Collection[str]:
+        return self._filed["modified", day]
 
-    def with_periods(self) -> Set[str]:
-        return self._filed.get(_PERIODS, frozenset())
+    def with_periods(self) -> Collection[str]:
+        return self._filed[_PERIODS]
 
     def days_back_from(self, limit: date) -> Iterator[date]:
         days = self._days
@@ -121,7 +148,7 @@ class Catalogue:
 
     @cached_property
     def _days(self) -> list[date]:
-        return sorted(key for key in self._filed if isinstance(key, date))
+        return sorted(key for key in self._filed.labels() if isinstance(key, date))
 
     def _keys(self, held: Held) -> Iterator[Hashable]:
         for slot in held.profile.slots:

@@ -85,7 +85,7 @@ class Shelf:
                 "Check that it is mounted and that it is the right folder.",
             )
         if self._prune and not (self.unlisted or self._unread):
-            self.cache.keep_only({*self.catalogue.paths, *self._failed})
+            self.cache.keep_only(self.catalogue.everything().keys())
             self._prune = False
 
     def open(self, path: str, pace: Pace) -> tuple[Text, float]:
@@ -133,7 +133,7 @@ class Shelf:
             gone = self.catalogue.everything()
             self._unread, self._failed, self.unlisted = {}, {}, []
         else:
-            gone = set(listing.changed)
+            gone = dict.fromkeys(listing.changed)
             self._unread = {p: f for p, f in (self._unread | self._failed).items() if p not in gone}
             self._failed = {}
         for count, found in enumerate(listing.found):
@@ -142,7 +142,7 @@ class Shelf:
                     Code.STORE_TOO_LARGE,
                     f"It is past the cap of {limits.FILES_IN_A_STORE:,} files. Add a smaller folder, or use --exclude.",
                 )
-            gone.discard(found.path)
+            gone.pop(found.path, None)
             self._sort(found)
         for path in gone:
             self.catalogue.drop(path)
@@ -174,7 +174,7 @@ class Shelf:
         if not self._unread:
             return False
         remembered = self._recall_unread()
-        files = sorted(self._unread.values(), key=lambda file: (file.modified, file.path))
+        files = sorted(self._unread.values(), key=lambda file: file.modified)
         total, vanished = len(files), False
         while files and not must_stop():
             file = files.pop()

@@ -5,7 +5,7 @@ from datetime import date
 from functools import cached_property
 from hashlib import sha256
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from qingtian_core.masking import mask
 from qingtian_core.ports import Parser
@@ -14,7 +14,7 @@ from qingtian_core.records.entries import Entry, Record, describe
 from qingtian_core.records.profile import Profile, profile_of
 from qingtian_core.stores.store import Store
 
-_RECENT_BYTES = 256 * 1024
+_RECENT_BYTES, _RECENT_FILES = 256 * 1024, 32
 
 
 @frozen(slots=False, eq=False)
@@ -44,6 +44,7 @@ class Texts:
         self._parser = parser
         self._remembered = remembered
         self._recent: dict[str, Text] = {}
+        self._recent_bytes = 0
         self.parsed = 0
 
     def record(self, path: str, data: bytes, *, seen_before: bool) -> Record:
@@ -53,17 +54,23 @@ class Texts:
     def text(self, path: str, data: bytes) -> tuple[Text, bool]:
         """The text, and whether it had to be parsed."""
         digest = sha256(data).hexdigest()
-        text, parsed = self._recent.pop(path, None), False
+        text, parsed = self._recent.get(path), False
         if text is None or text.record.sha256 != digest:
             if record := self._known(path, digest):
-                text = Text(record, _lines(self._parser.decode(data, record.encoding).text), len(data))
+                decoded = self._parser.decode(data, record.encoding).text
+                text = Text(record, _lines(mask(decoded) if record.needs_masking else decoded), len(data))
             else:
                 text, parsed = self._parse(path, data, digest), True
-            # The one just read always stays, so a long log is not decoded for every question.
-            while self._recent and sum(each.size for each in self._recent.values()) > _RECENT_BYTES:
-                del self._recent[next(iter(self._recent))]
-        self._recent[path] = text
+            self._keep(path, text)
         return text, parsed
+
+    def _keep(self, path: str, text: Text) -> None:
+        """The one just read always stays, so a long log is not decoded for every question."""
+        while self._recent and (self._recent_bytes > _RECENT_BYTES or len(self._recent) >= _RECENT_FILES):
+            self._recent_bytes -= self._recent.pop(next(iter(self._recent))).size
+        replaced = self._recent.pop(path, None)
+        self._recent[path] = text
+        self._recent_bytes += text.size - (replaced.size if replaced else 0)
 
     def _known(self, path: str, digest: str) -> Record | None:
         record = self._remembered(path)
@@ -74,7 +81,8 @@ class Texts:
         self.parsed += 1
         try:
             decoded = self._parser.decode(data)
-            lines = _lines(decoded.text)
+            masked = mask(decoded.text)
+            lines = _lines(masked)
             outline = self._parser.outline("\n".join(lines))
             record = describe(path, digest, decoded.encoding, lines, outline, store.conventions, store.project)
         except Fault:
@@ -83,8 +91,8 @@ class Texts:
             raise Fault(
                 Code.INTERNAL_ERROR, f"Parsing it raised {type(error).__name__}. Please report this."
             ) from error
-        return Text(record, lines, len(data))
+        return Text(evolve(record, needs_masking=masked != decoded.text), lines, len(data))
 
 
 def _lines(text: str) -> list[str]:
-    return mask(text).removesuffix("\n").split("\n")
+    return text.removesuffix("\n").split("\n")

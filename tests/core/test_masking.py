@@ -59,6 +59,8 @@ def test_characters_that_could_drive_a_terminal_or_hide_text_are_masked():
 
 def test_no_output_holds_a_secret_from_a_record_its_name_or_the_question():
     world = World.of({f"2026-09-14 sk-{SECRET}.md": f"# token={SECRET}\n\npassword: {SECRET}\n"})
+    world.ask("昨晚")
+    world.restart()
     answer = world.ask(f"昨晚 sk-{SECRET}")
     outputs = answer, world.service().sources({}), world.service().show({"id": answer.sources[0].id})
     assert answer.items

@@ -125,6 +125,13 @@ def test_a_file_redated_behind_an_unchanged_stamp_is_not_quoted_for_its_old_day(
     assert world.ask("昨天").status is Status.NO_MATCH
 
 
+def test_a_day_with_many_files_follows_their_deletion():
+    world = World.of({"2026-09-01.md": "text"} | {f"2026-09-14 no{n}.md": "text" for n in range(30)})
+    assert "30 records" in world.ask("yesterday").summary
+    world.reader.files = {"2026-09-01.md": b"text"}
+    assert world.ask("yesterday").status is Status.NO_MATCH
+
+
 def test_a_store_past_the_cap_fails(monkeypatch):
     monkeypatch.setattr("qingtian_core.limits.FILES_IN_A_STORE", 2)
     assert World.of(dict.fromkeys(["a.md", "b.md", "c.md"], "text")).ask("昨天").error.code is Code.STORE_TOO_LARGE
