@@ -9,7 +9,6 @@ from pathlib import Path
 LAST_DAY = date(2026, 9, 14)
 NOW = "2026-09-15T09:00"
 RECORD_BYTES = 4096
-RECORDS_A_DAY = 3
 
 _CHINESE = (
     "检查 备份 隧道 权限 探头 校准 部署 回滚 客户 地址 订单 索引 日志 证书 网络 磁盘 脚本 配置 测试 失败 恢复 温度"
@@ -18,11 +17,11 @@ _ENGLISH = "backup tunnel probe deploy rollback invoice index cache retry timeou
 _CHECKPOINTS = (("已完成", "尚未完成", "下一步"), ("Done", "Open questions", "Next steps"))
 
 
-def generate(folder: Path, count: int, seed: int = 1) -> Path:
-    """Three records a day, back from `LAST_DAY`, in year and month folders."""
+def generate(folder: Path, count: int, seed: int = 1, a_day: int = 3) -> Path:
+    """Records going back from `LAST_DAY`, in year and month folders."""
     chance = random.Random(seed)
     for number in range(count):
-        day = LAST_DAY - timedelta(days=number // RECORDS_A_DAY)
+        day = LAST_DAY - timedelta(days=number // a_day)
         name = chance.choice([f"{day}-log-{number}.md", f"工作记录{number}号机_{day}.md"])
         path = folder / f"{day:%Y/%m}" / name
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
-from attrs import frozen
+from attrs import field, frozen
 
 from qingtian_adapters.home import LiveFile, cause
 from qingtian_adapters.locations import locate, on_disk
@@ -18,11 +18,12 @@ from qingtian_core.problems import Code, Fault, Refusal
 
 FORMAT = 1
 DEFAULT_ZONE = "Asia/Kuala_Lumpur"
+DEFAULT_DEADLINE, _LONGEST_DEADLINE = 10, 600
 STORE_NAME = re.compile(r"\w(?:[\w. -]{0,62}\w)?")
 STORE_NAME_RULE = "A store's name is up to 64 letters, digits, spaces, dots and dashes."
 
-_SETTINGS = {"format": int, "timezone": str, "date_order": str, "stores": dict}
-_STORE_SETTINGS = {"location": str, "project": str, "exclude": list}
+_SETTINGS = {"format": int, "timezone": str, "date_order": str, "deadline_seconds": int, "stores": dict}
+_STORE_SETTINGS = {"location": str, "project": str, "exclude": list, "mounts": dict}
 _KINDS = {int: "a whole number", str: "text in quotes", dict: "a table", list: "a list of texts"}
 
 
@@ -32,6 +33,8 @@ class StoreConfig:
     location: str
     project: str | None = None
     exclude: tuple[str, ...] = ()
+    mounts: Mapping[str, str] = field(factory=dict, hash=False)
+    """What a folder store was mounted from when it was added."""
 
 
 @frozen
@@ -39,6 +42,7 @@ class Config:
     timezone: str = DEFAULT_ZONE
     date_order: DateOrder | None = None
     stores: tuple[StoreConfig, ...] = ()
+    deadline_seconds: int = DEFAULT_DEADLINE
 
 
 class ConfigFile:
@@ -85,9 +89,12 @@ def parse_config(data: bytes, folder: Path) -> Config:
     try:
         zone = zone_named(table.get("timezone", DEFAULT_ZONE))
     except Refusal as refusal:
-        raise broken(str(refusal)) from None
+        raise Fault(Code.UNKNOWN_ZONE, f"config.toml cannot be used. {refusal}") from None
+    deadline = table.get("deadline_seconds", DEFAULT_DEADLINE)
+    if not 1 <= deadline <= _LONGEST_DEADLINE:
+        raise broken(f"Set deadline_seconds to a number from 1 to {_LONGEST_DEADLINE}.")
     stores = tuple(_store(name, settings, folder) for name, settings in table.get("stores", {}).items())
-    return Config(zone.key, DateOrder(order) if order else None, stores)
+    return Config(zone.key, DateOrder(order) if order else None, stores, deadline)
 
 
 def _store(name: str, table: Any, folder: Path) -> StoreConfig:
@@ -101,7 +108,7 @@ def _store(name: str, table: Any, folder: Path) -> StoreConfig:
         location = locate(os.fsdecode(on_disk(table["location"])), folder)
     except Refusal as refusal:
         raise broken(f"See [stores.{name}]. {refusal}") from None
-    return StoreConfig(name, location, table.get("project"), tuple(table.get("exclude", ())))
+    return StoreConfig(name, location, table.get("project"), tuple(table.get("exclude", ())), table.get("mounts", {}))
 
 
 def _check(table: Mapping[str, object], kinds: Mapping[str, type], where: str) -> None:

@@ -14,14 +14,19 @@ from qingtian_adapters.config import (
     STORE_NAME,
     STORE_NAME_RULE,
     Config,
+    ConfigFile,
     StoreConfig,
     broken,
     parse_config,
 )
 from qingtian_adapters.home import Home, cause, make_private_folder, write_private
-from qingtian_adapters.locations import locate, name_for, require_folder
+from qingtian_adapters.locations import locate, name_for
+from qingtian_adapters.passwords import Passwords
+from qingtian_adapters.readers.deadline import within
+from qingtian_adapters.readers.mounts import mounts_under
+from qingtian_adapters.smb_address import smb_address
 from qingtian_core.arguments import quoted
-from qingtian_core.masking import printable
+from qingtian_core.masking import mask_name, printable
 from qingtian_core.problems import Code, Refusal
 
 _NEW = f'format = {FORMAT}\ntimezone = "{DEFAULT_ZONE}"\n'
@@ -31,10 +36,11 @@ _LOCK_SECONDS = 30
 def add_store(
     home: Home, typed: str | None, name: str | None, project: str | None, exclude: Sequence[str]
 ) -> StoreConfig:
-    """Adding a store again keeps its settings, and adds to its exclusions."""
+    """Adding a store again keeps its settings and adds to its exclusions. Its location accepts its mounts anew."""
     location = None if typed is None else locate(typed)
-    if location is not None:
-        require_folder(location)
+    mounts = None
+    if location is not None and smb_address(location) is None:
+        mounts = within(ConfigFile(home.config).read().deadline_seconds * 0.8, lambda: _mounts_of(location))
     if name is not None and not STORE_NAME.fullmatch(name):
         raise Refusal(Code.INVALID_ARGUMENT, f"“{quoted(name)}” cannot name a store. {STORE_NAME_RULE}")
     if any(printable(text) != text for text in (location or "", project or "", *exclude)):
@@ -46,10 +52,12 @@ def add_store(
             store,
             project=store.project if project is None else project or None,
             exclude=tuple(dict.fromkeys((*store.exclude, *exclude))),
+            mounts=store.mounts if mounts is None else mounts,
         )
         table = tables.setdefault(store.name, {})
         table.setdefault("location", store.location)
-        for setting, value in {"project": store.project, "exclude": list(store.exclude)}.items():
+        settings = {"project": store.project, "exclude": list(store.exclude), "mounts": store.mounts}
+        for setting, value in settings.items():
             if not value:
                 table.pop(setting, None)
             elif table.get(setting) != value:
@@ -63,7 +71,28 @@ def remove_store(home: Home, name: str) -> StoreConfig:
         if store is None:
             raise Refusal(Code.UNKNOWN_STORE, f"There is no store “{quoted(name)}”. See `qt store list`.")
         del tables[name]
+        others = {_account(other) for other in config.stores if other is not store}
+        if (account := _account(store)) and account not in others:
+            Passwords(home.passwords).save(account, None)
     return store
+
+
+def save_password(home: Home, account: str, password: str) -> None:
+    with _editing(home):
+        Passwords(home.passwords).save(account, password)
+
+
+def _account(store: StoreConfig) -> str | None:
+    address = smb_address(store.location)
+    return address.account if address else None
+
+
+def _mounts_of(location: str) -> dict[str, str]:
+    try:
+        return mounts_under(location)
+    except OSError as error:
+        message = f"{mask_name(location)} cannot be opened ({cause(error)}). Check the path, and that it is mounted."
+        raise Refusal(Code.DENIED if isinstance(error, PermissionError) else Code.STORE_MISSING, message) from error
 
 
 def _existing(config: Config, location: str | None, name: str | None) -> StoreConfig | None:
@@ -72,19 +101,19 @@ def _existing(config: Config, location: str | None, name: str | None) -> StoreCo
         return named
     if named:
         raise Refusal(
-            Code.INVALID_ARGUMENT, f"The store {name} is another folder. Choose another --name, or remove it first."
+            Code.INVALID_ARGUMENT, f"The store {name} is another place. Choose another --name, or remove it first."
         )
     placed = next((store for store in config.stores if store.location == location), None)
     if placed and name:
         raise Refusal(
-            Code.INVALID_ARGUMENT, f"That folder is already the store {placed.name}. To rename it, remove it first."
+            Code.INVALID_ARGUMENT, f"That place is already the store {placed.name}. To rename it, remove it first."
         )
     return placed
 
 
 def _new(config: Config, location: str | None, name: str | None) -> StoreConfig:
     if location is None:
-        raise Refusal(Code.INVALID_ARGUMENT, "Give the folder to add, or the --name of a store in `qt store list`.")
+        raise Refusal(Code.INVALID_ARGUMENT, "Give the location to add, or the --name of a store in `qt store list`.")
     return StoreConfig(name or name_for(location, [store.name for store in config.stores]), location)
 
 

@@ -35,6 +35,10 @@ class Home:
         return self.settings / "credentials.json"
 
     @property
+    def passwords(self) -> Path:
+        return self.settings / "passwords.json"
+
+    @property
     def audit_log(self) -> Path:
         return self.state / "audit.jsonl"
 

@@ -5,10 +5,11 @@ import re
 from collections.abc import Collection
 from itertools import count
 
+from qingtian_adapters.smb_address import smb_address
 from qingtian_core.masking import mask_name
 from qingtian_core.problems import Code, Refusal
 
-_REMOTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://|\\\\")
+_REMOTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
 
 
 def as_text(name: str | bytes) -> str:
@@ -25,16 +26,11 @@ def locate(typed: str | os.PathLike[str], relative_to: str | os.PathLike[str] = 
     text = os.fspath(typed)
     if not text or "\0" in text:
         raise Refusal(Code.INVALID_ARGUMENT, "The location is empty or holds a null. Give a folder of records.")
+    if address := smb_address(as_text(text)):
+        return str(address)
     if _REMOTE.match(text):
-        raise Refusal(Code.INVALID_ARGUMENT, "Only folders are read. Mount the share, and give its folder.")
+        raise Refusal(Code.INVALID_ARGUMENT, "A location is a folder, or smb://user@host/share/folder.")
     return as_text(os.path.abspath(os.path.join(relative_to, os.path.expanduser(text))))
-
-
-def require_folder(location: str) -> None:
-    if not os.path.isdir(on_disk(location)):
-        raise Refusal(
-            Code.STORE_MISSING, f"There is no folder {mask_name(location)}. Check the path, and that it is mounted."
-        )
 
 
 def name_for(location: str, taken: Collection[str]) -> str:

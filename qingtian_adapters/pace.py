@@ -17,7 +17,9 @@ Progress = Callable[[str, int, int], None]
 @frozen
 class CallPace:
     now: datetime
-    seconds: float | None
+    deadline: float
+    urgent: bool
+    """If so, the whole call keeps to the deadline. Otherwise only each silence of a store does."""
     report: Progress | None
     closing: Event
     _started: float = field(factory=monotonic)
@@ -25,7 +27,15 @@ class CallPace:
     def patience(self) -> float | None:
         if self.closing.is_set():
             return 0
-        return None if self.seconds is None else max(0, self._started + self.seconds - monotonic())
+        return max(0, self._started + self.deadline / 2 - monotonic()) if self.urgent else None
+
+    def timeout(self) -> float:
+        """Most of what is left, so that one frozen store leaves time for the others and for the answer."""
+        spent = monotonic() - self._started if self.urgent else 0
+        return max(0, self.deadline * 0.95 - spent) * 0.85
+
+    def pause(self, seconds: float) -> None:
+        self.closing.wait(seconds)
 
     def progress(self, store: str, done: int, total: int) -> None:
         if self.report:

@@ -15,7 +15,10 @@ from qingtian_adapters.locations import locate, name_for
 from qingtian_adapters.memory import Memory
 from qingtian_adapters.pace import CallPace, Progress, moment
 from qingtian_adapters.parsers.text import TextParser
+from qingtian_adapters.passwords import AskPassword, Passwords
+from qingtian_adapters.readers.deadline import BlockingReader, DeadlineReader
 from qingtian_adapters.readers.folder import FolderReader
+from qingtian_adapters.smb_address import smb_address
 from qingtian_core.admission import Gate
 from qingtian_core.credentials import LOCAL
 from qingtian_core.days import Conventions
@@ -24,9 +27,6 @@ from qingtian_core.service import Service
 from qingtian_core.stores.shelf import Shelf
 from qingtian_core.stores.store import Store
 
-SERVED_PATIENCE = 5.0
-"""Seconds that a served question spends on unread files before it reports them as a gap."""
-
 
 def open_memory(
     *locations: str | os.PathLike[str],
@@ -34,9 +34,10 @@ def open_memory(
     now: datetime | str | Callable[[], datetime] | None = None,
     credential: str = LOCAL,
     progress: Progress | None = None,
+    ask_password: AskPassword | None = None,
     served: bool = False,
 ) -> Memory:
-    """Opens these folders, or the configured stores if none is given.
+    """Opens these folders or shares, or the configured stores if none is given.
 
     `now` is a fixed time or a clock; without an offset it is in the zone. `served` suits a
     long-lived server: it stays small, and a question does not wait for a long first reading.
@@ -47,16 +48,18 @@ def open_memory(
     config = config_file.read()
     conventions = Conventions(zone_named(config.timezone if tz is None else tz), config.date_order)
     clock = _clock(now, conventions)
-    given = _stores_at(locations)
+    given = stores_at(locations)
     parser, closing = TextParser(detect_apart=served), Event()
 
+    passwords = Passwords(home.passwords, ask_password)
+
     def shelve(store: StoreConfig) -> Shelf:
-        reader = FolderReader(store.location, store.exclude, (home.settings, home.state, home.index))
+        reader = DeadlineReader(lambda: _reader(store, home, passwords))
         index = SqliteIndex(index_file(home.index, store.location, store.project, conventions.date_order))
         return Shelf(Store(store.name, conventions, store.project, configured=not given), reader, parser, index)
 
     def start_call(urgent: bool) -> CallPace:
-        return CallPace(clock(), SERVED_PATIENCE if served and urgent else None, progress, closing)
+        return CallPace(clock(), config.deadline_seconds, served and urgent, progress, closing)
 
     def close() -> None:
         closing.set()
@@ -67,6 +70,16 @@ def open_memory(
     gate = Gate(CredentialsFile(home.credentials), AuditLog(home.audit_log), shelves.current, report_crash)
     service = Service(gate, credential, conventions, start_call)
     return Memory(service, lambda question: interpret(question, clock(), conventions), close)
+
+
+def _reader(store: StoreConfig, home: Home, passwords: Passwords) -> BlockingReader:
+    address = smb_address(store.location)
+    if address is None:
+        return FolderReader(store.location, store.exclude, store.mounts, (home.settings, home.state, home.index))
+    from qingtian_adapters.readers.smb.reader import SmbReader
+
+    passwords.prepare(address.account)
+    return SmbReader(address, lambda: passwords.of(address.account), store.exclude)
 
 
 def forget_location(home: Home, location: str) -> None:
@@ -83,7 +96,7 @@ def _clock(now: datetime | str | Callable[[], datetime] | None, conventions: Con
     return lambda: fixed
 
 
-def _stores_at(locations: Sequence[str | os.PathLike[str]]) -> list[StoreConfig]:
+def stores_at(locations: Sequence[str | os.PathLike[str]]) -> list[StoreConfig]:
     stores: list[StoreConfig] = []
     for location in dict.fromkeys(map(locate, locations)):
         stores.append(StoreConfig(name_for(location, [store.name for store in stores]), location))

@@ -2,7 +2,7 @@
 
 import click
 
-from qingtian_cli import asking, auditing, serving, stores
+from qingtian_cli import asking, auditing, checking, serving, stores
 from qingtian_core.version import __version__
 
 
@@ -22,6 +22,6 @@ def main() -> None:
 for _command in (
     *(asking.query, asking.when, asking.show),
     *(stores.store, stores.sources, stores.index),
-    *(auditing.audit, serving.mcp),
+    *(auditing.audit, checking.doctor, serving.mcp),
 ):
     main.add_command(_command)

@@ -1,6 +1,8 @@
 """What commands share: their flags, and how an error or a status ends them."""
 
+import getpass
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NoReturn, TypeVar
@@ -9,6 +11,7 @@ import click
 
 from qingtian_adapters import Memory, open_memory
 from qingtian_adapters.crashes import report_crash
+from qingtian_adapters.passwords import AskPassword
 from qingtian_cli import terminal
 from qingtian_cli.progress import ProgressLine
 from qingtian_core import Problem, QingtianError, Refusal, Status
@@ -67,9 +70,27 @@ def reading_flags(command: F) -> F:
 
 
 @contextmanager
-def opened(locations: tuple[str, ...] = (), now: str | None = None, tz: str | None = None) -> Iterator[Memory]:
-    with ProgressLine() as progress, open_memory(*locations, now=now, tz=tz, progress=progress) as memory:
+def opened(
+    locations: tuple[str, ...] = (),
+    now: str | None = None,
+    tz: str | None = None,
+    ask: AskPassword | None = None,
+) -> Iterator[Memory]:
+    with (
+        ProgressLine() as progress,
+        open_memory(*locations, now=now, tz=tz, progress=progress, ask_password=ask or password_prompt) as memory,
+    ):
         yield memory
+
+
+def password_prompt(account: str) -> str:
+    """Empty if nobody is there to ask."""
+    if not (sys.stdin and sys.stdin.isatty()):
+        return ""
+    try:
+        return getpass.getpass(f"Password for {account}: ", sys.stderr)
+    except EOFError:
+        return ""
 
 
 def finish(status: Status, value: object, as_json: bool, view: Callable[[], list[str]]) -> NoReturn:

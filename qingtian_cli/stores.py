@@ -1,16 +1,30 @@
 """qt store, sources and index."""
 
+import os
+import sys
 from typing import Any
 
 import click
 
 from qingtian_adapters.config import ConfigFile
 from qingtian_adapters.home import Home
+from qingtian_adapters.passwords import VARIABLE, Passwords
+from qingtian_adapters.smb_address import smb_address
 from qingtian_adapters.wire import to_data
 from qingtian_adapters.wiring import forget_location
-from qingtian_cli.command import TEXT, Command, Group, finish, json_flag, opened, reading_flags, store_flag
+from qingtian_cli.command import (
+    TEXT,
+    Command,
+    Group,
+    finish,
+    json_flag,
+    opened,
+    password_prompt,
+    reading_flags,
+    store_flag,
+)
 from qingtian_cli.views.stores import added_view, indexed_view, inventory_view, stores_view
-from qingtian_core import Status
+from qingtian_core import Code, Status
 
 
 @click.group(cls=Group)
@@ -23,20 +37,45 @@ def store() -> None:
 @click.option("--name", type=TEXT, help="What answers call it. Default: the folder's name.")
 @click.option("--project", type=TEXT, help="Declare that its records belong to this project.")
 @click.option("--exclude", type=TEXT, metavar="GLOB", multiple=True, help="Leave out matching files and folders.")
+@click.option("--save-password", is_flag=True, help="Keep a share's password, from the environment, a prompt or stdin.")
 @json_flag
-def add(location: str | None, name: str | None, project: str | None, exclude: tuple[str, ...], as_json: bool) -> None:
-    """Add a folder of records, and read it once. Adding it again changes its settings.
+def add(
+    location: str | None,
+    name: str | None,
+    project: str | None,
+    exclude: tuple[str, ...],
+    save_password: bool,
+    as_json: bool,
+) -> None:
+    """Add a folder or an SMB share of records, and read it once. Adding it again changes its settings.
 
     \b
-      qt store add /mnt/nas/records --name nas
-      qt store add --name nas --exclude 'drafts'
+      qt store add ~/notes
+      qt store add smb://reader@nas.local/records/work --name nas
+      qt store add --name nas --exclude drafts
     """
-    from qingtian_adapters.config_editing import add_store
+    from qingtian_adapters import config_editing
 
-    added = add_store(Home.find(), location, name, project, exclude)
-    with opened() as memory:
+    home = Home.find()
+    added = config_editing.add_store(home, location, name, project, exclude)
+    address = smb_address(added.location)
+    saved = False
+    if address and (password := _password_to_save(home, address.account, save_password)):
+        config_editing.save_password(home, address.account, password)
+        saved = True
+    with opened(ask=lambda account: "") as memory:
         indexed = memory.index(store=[added.name])
-    finish(Status.FOUND, {**to_data(added), "index": indexed}, as_json, lambda: added_view(added, indexed))
+    unreadable = not indexed.stores and indexed.error is not None and indexed.error.code is not Code.STORE_EMPTY
+    report = {**to_data(added), "password_saved": saved, "index": indexed}
+    finish(Status.FAILED if unreadable else Status.FOUND, report, as_json, lambda: added_view(added, indexed, saved))
+
+
+def _password_to_save(home: Home, account: str, requested: bool) -> str:
+    """One that is typed is always kept, since a server has nobody to ask."""
+    if not requested:
+        return "" if Passwords(home.passwords).known(account) else password_prompt(account)
+    typed = password_prompt if sys.stdin.isatty() else lambda _: sys.stdin.readline().rstrip("\r\n")
+    return os.environ.get(VARIABLE) or typed(account)
 
 
 @store.command("list")

@@ -103,12 +103,12 @@ def index(shelves: Sequence[Shelf], pace: Pace, rebuild: bool = False) -> Indexe
 
 
 def _index(shelf: Shelf, pace: Pace, rebuild: bool) -> tuple[StoreCount, list[Gap]]:
-    with shelf.held():
+    with shelf.turns.taken():
         parsed_before, shelf.cache.problem = shelf.texts.parsed, None
         if rebuild:
             shelf.forget()
     while True:  # It lets go of the store whenever a question is waiting.
-        with shelf.held():
+        with shelf.turns.taken():
             shelf.refresh(pace, give_way=True)
             if shelf.unread and pace.patience() != 0:
                 continue

@@ -3,7 +3,7 @@
 A port fails by raising `Fault`, and never by returning less.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Protocol
 
@@ -47,8 +47,6 @@ class Unlisted:
 class Listing:
     found: Iterable[File | Link | Unlisted]
     """May be lazy, and may raise `Fault` part of the way through."""
-    cursor: object = None
-    """Given to the next `list`, so that a reader that watches its store can report only changes."""
     changed: Collection[str] | None = None
     """If set, `found` speaks only of these files, and every other is as it was."""
 
@@ -59,12 +57,18 @@ class Content:
     modified: float
 
 
+Timeout = Callable[[], float]
+"""Seconds for which a store may now stay silent before the reader gives up on it."""
+
+
 class Reader(Protocol):
     """One store. There is no way to write to it."""
 
-    def list(self, cursor: object = None) -> Listing: ...
+    def list(self, since_last: bool, timeout: Timeout) -> Listing:
+        """Does not wait for the store. With `since_last`, a reader that watches it may report only changes."""
 
-    def read(self, path: str) -> Content: ...
+    def read(self, paths: Sequence[str], timeout: Timeout) -> Iterable[tuple[str, Content | Problem]]:
+        """Each path once, in any order. A `Problem` is that file's; a `Fault` is the whole store's."""
 
     def close(self) -> None: ...
 
@@ -93,7 +97,9 @@ class Index(Protocol):
 
     def save(self, rows: Sequence[tuple[str, Card, Record]]) -> None: ...
 
-    def keep_only(self, paths: Collection[str]) -> None: ...
+    def paths(self) -> Iterable[str]: ...
+
+    def forget(self, paths: Sequence[str]) -> None: ...
 
     def close(self) -> None: ...
 
@@ -129,6 +135,11 @@ class Pace(Protocol):
     def now(self) -> datetime: ...
 
     def patience(self) -> float | None:
-        """Seconds for which the call may still wait or index, or None if it has no deadline."""
+        """Seconds for which the call may still wait its turn or index, or None if it will wait."""
+
+    def timeout(self) -> float:
+        """See `Timeout`."""
+
+    def pause(self, seconds: float) -> None: ...
 
     def progress(self, store: str, done: int, total: int) -> None: ...

@@ -36,6 +36,17 @@ class Code(StrEnum):
     STORE_MISSING = "store_missing", "The store's folder does not exist."
     STORE_EMPTY = "store_empty", "The store holds no record at all, which is how a dropped mount looks."
     STORE_TOO_LARGE = "store_too_large", "The store holds more files than the cap."
+    MOUNT_CHANGED = "mount_changed", "A folder is not on the mount that it was on when its store was added."
+    NAME_NOT_RESOLVED = "name_not_resolved", "The server's name has no address."
+    PORT_CLOSED = "port_closed", "The server refused the connection."
+    HOST_UNREACHABLE = "host_unreachable", "There is no route to the server."
+    PROTOCOL_ERROR = "protocol_error", "The server does not speak SMB 2 or 3 with signing, or sent a faulty reply."
+    PASSWORD_REQUIRED = "password_required", "There is no password for the share, or its file cannot be used."
+    LOGIN_FAILED = "login_failed", "The server rejected the user name or the password, or the account is locked."
+    SHARE_UNKNOWN = "share_unknown", "The server has no share of that name."
+    REFERRAL = "referral", "The server refers to another host (DFS), which is never followed."
+    CONNECTION_LOST = "connection_lost", "The connection ended while the store was being read."
+    FILE_LOCKED = "file_locked", "Another program holds a file, or a part of it, exclusively."
     DENIED = "denied", "Permission to read a store, folder or file was denied."
     READ_ERROR = "read_error", "The system reported an error while listing or reading."
     FILE_VANISHED = "file_vanished", "A file was listed but was gone when it was opened."
@@ -72,6 +83,8 @@ class Problem:
 TOO_LARGE = Problem(
     Code.FILE_TOO_LARGE, f"It is past the cap of {limits.RECORD_BYTES >> 20} MiB for one record. Split it."
 )
+VANISHED = Problem(Code.FILE_VANISHED, "It was moved or replaced while it was read. Ask again.")
+CHANGING = Problem(Code.FILE_CHANGING, "It changed each time that it was read. Ask again once it is saved.")
 TOO_DEEP = Problem(Code.FOLDER_TOO_DEEP, f"It is past the cap of {limits.FOLDER_DEPTH} folders deep. Move it up.")
 
 

@@ -1,12 +1,15 @@
 import json
 import os
+import shutil
+import subprocess
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from qingtian_cli import main
-from tests.samples import EVENING, KILN, write
+from tests.samba import HOW_TO_GET_IT, PASSWORD, Samba, program
+from tests.samples import TWO_RECORDS, write
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=80, suppress_health_check=list(HealthCheck)
@@ -29,7 +32,31 @@ def home(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def nas(tmp_path):
     """A short record of the 12th and a long one of the 15th."""
-    return write(tmp_path / "nas", {"2026/2026-09-12-kiln.md": KILN, "Glaze_Line_2026-09-15.md": EVENING})
+    return write(tmp_path / "nas", TWO_RECORDS)
+
+
+@pytest.fixture(scope="session")
+def needs_samba():
+    if program("smbd") is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(HOW_TO_GET_IT)
+
+
+@pytest.fixture(scope="session")
+def running_samba(needs_samba):
+    with Samba() as server:
+        yield server
+
+
+@pytest.fixture
+def samba(running_samba, monkeypatch, home):
+    """The shared server, with empty shares and its password in the environment."""
+    monkeypatch.setenv("QINGTIAN_SMB_PASSWORD", PASSWORD)
+    umask = os.umask(0o022)
+    yield running_samba
+    os.umask(umask)
+    subprocess.run(["chmod", "-R", "u+rwx", running_samba.folder], check=True)
+    for path in running_samba.folder.iterdir():
+        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
 
 
 class Qt:
@@ -50,4 +77,4 @@ def qt():
 @pytest.fixture
 def settled(monkeypatch):
     """Files count as old at once, so that a test need not wait for the index to trust them."""
-    monkeypatch.setattr("qingtian_adapters.readers.folder._COARSEST_CLOCK_SECONDS", -1)
+    monkeypatch.setattr("qingtian_adapters.readers.stamps._COARSEST_CLOCK_SECONDS", -1)

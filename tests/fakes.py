@@ -11,7 +11,7 @@ from qingtian_core.admission import Gate
 from qingtian_core.credentials import LOCAL, Credential
 from qingtian_core.days import Conventions
 from qingtian_core.ports import Content, File, Listing, Unlisted
-from qingtian_core.problems import Problem
+from qingtian_core.problems import VANISHED, Problem
 from qingtian_core.records.filing import is_ignored
 from qingtian_core.records.outline import Decoded
 from qingtian_core.service import Service
@@ -19,6 +19,7 @@ from qingtian_core.stores.shelf import Shelf
 from qingtian_core.stores.store import Store
 
 KL = ZoneInfo("Asia/Kuala_Lumpur")
+DENIED = Problem(Code.DENIED, "Denied.")
 NOW = datetime(2026, 9, 15, 21, tzinfo=KL)
 
 
@@ -30,18 +31,19 @@ class FakeReader:
         self.unlistable = set()
         self.missing = False
 
-    def list(self, cursor=None):
+    def list(self, since_last, timeout):
         if self.missing:
             raise Fault(Code.STORE_MISSING, "There is no such folder.")
         found = [File(path, len(data), 0, hash(data)) for path, data in self.files.items() if self._shows(path)]
-        return Listing([*found, *(Unlisted(path, Problem(Code.DENIED, "Denied.")) for path in self.unlistable)])
+        return Listing([*found, *(Unlisted(path, DENIED) for path in self.unlistable)])
 
-    def read(self, path):
+    def read(self, paths, timeout):
+        return [(path, self._content(path)) for path in reversed(paths)]
+
+    def _content(self, path):
         if path in self.unreadable:
-            raise Fault(Code.DENIED, "Denied.")
-        if self.missing or path not in self.files:
-            raise Fault(Code.FILE_VANISHED, "It is gone.")
-        return Content(self.files[path], 0)
+            return DENIED
+        return VANISHED if self.missing or path not in self.files else Content(self.files[path], 0)
 
     def close(self):
         pass
@@ -74,8 +76,11 @@ class FakeIndex:
     def save(self, rows):
         self.rows.update({path: (card, record) for path, card, record in rows})
 
-    def keep_only(self, paths):
-        self.rows = {path: row for path, row in self.rows.items() if path in paths}
+    def paths(self):
+        return list(self.rows)
+
+    def forget(self, paths):
+        self.rows = {path: row for path, row in self.rows.items() if path not in paths}
 
     def close(self):
         pass
@@ -109,6 +114,12 @@ class FakePace:
 
     def patience(self):
         return None if self.files_in_time is None else max(self.files_in_time, 0)
+
+    def timeout(self):
+        return 1
+
+    def pause(self, seconds):
+        pass
 
     def progress(self, store, done, total):
         if self.files_in_time is not None:

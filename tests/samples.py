@@ -30,6 +30,7 @@ EVENING = (
     + "".join(map(_step, range(1, 8)))
     + "## 16. 附注\n\n不要跳步。\n"
 )
+TWO_RECORDS = {"2026/2026-09-12-kiln.md": KILN, "Glaze_Line_2026-09-15.md": EVENING}
 
 
 def write(folder, files):

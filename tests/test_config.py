@@ -38,9 +38,8 @@ def test_a_file_edited_on_windows_works_and_keeps_its_comments(qt, home, nas):
 def test_adding_a_store_again_keeps_its_settings_and_adds_exclusions(qt, nas):
     qt("store", "add", nas, "--name", "work", "--project", "kiln", "--exclude", "a")
     qt("store", "add", nas, "--exclude", "b")
-    assert qt.json("store", "list")["stores"] == [
-        {"name": "work", "location": str(nas), "project": "kiln", "exclude": ["a", "b"]}
-    ]
+    (store,) = qt.json("store", "list")["stores"]
+    assert store.items() >= {"name": "work", "location": str(nas), "project": "kiln", "exclude": ["a", "b"]}.items()
     assert {entry["project"] for source in qt.json("sources")["sources"] for entry in source["entries"]} == {"kiln"}
 
 

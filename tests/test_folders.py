@@ -9,7 +9,7 @@ import pytest
 
 from qingtian_adapters import open_memory
 from qingtian_adapters.readers.folder import FolderReader
-from qingtian_core import Code, Fault, Status, limits
+from qingtian_core import Code, Status, limits
 from tests.samples import KILN, ON_THE_15TH, quoted, write
 
 OLD, NEW = "---\ndate: 2026-09-01\n---\ntext", "---\ndate: 2026-09-14\n---\ntext"
@@ -122,8 +122,7 @@ def test_a_folder_swapped_for_a_link_after_the_listing_is_not_followed(store):
     outside = write(store.parent / "outside", {"note.md": "beyond the root"})
     shutil.rmtree(store / "sub")
     (store / "sub").symlink_to(outside)
-    with pytest.raises(Fault, match="moved or replaced"):
-        FolderReader(str(store)).read("sub/note.md")
+    assert dict(FolderReader(str(store)).read(["sub/note.md"]))["sub/note.md"].code is Code.FILE_VANISHED
 
 
 @pytest.mark.parametrize("name", ["sub", b"note.md"])

@@ -6,7 +6,7 @@ miss and never another file's dates. A file that SQLite does call damaged is mad
 
 import os
 import sqlite3
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from hashlib import blake2s
 from pathlib import Path
@@ -14,7 +14,6 @@ from typing import Any, TypeVar
 from zlib import crc32
 
 from qingtian_adapters.home import cause, make_private_folder
-from qingtian_adapters.locations import on_disk
 from qingtian_adapters.wire import from_json, to_json
 from qingtian_core.ports import Card
 from qingtian_core.problems import Code, Fault
@@ -71,15 +70,18 @@ class SqliteIndex:
 
         self._use(write)
 
-    def keep_only(self, paths: Collection[str]) -> None:
-        def prune(connection: sqlite3.Connection) -> None:
-            keys = connection.execute("SELECT CAST(path AS BLOB) FROM cards WHERE path NOT NULL")
-            gone = [row for row in keys if row[0].decode(errors="surrogateescape") not in paths]
-            if gone:
-                connection.executemany("DELETE FROM cards WHERE path = ?", gone)
-                connection.executemany("DELETE FROM records WHERE path = ?", gone)
+    def paths(self) -> Iterable[str]:
+        query = "SELECT CAST(path AS BLOB) FROM cards WHERE path NOT NULL"
+        return self._use(
+            lambda connection: [key.decode(errors="surrogatepass") for (key,) in connection.execute(query)]
+        )
 
-        self._use(prune)
+    def forget(self, paths: Sequence[str]) -> None:
+        def delete(connection: sqlite3.Connection) -> None:
+            for table in ("cards", "records"):
+                connection.executemany(f"DELETE FROM {table} WHERE path = ?", ([_key(path)] for path in paths))
+
+        self._use(delete)
 
     def close(self) -> None:
         if self._connection:
@@ -87,7 +89,7 @@ class SqliteIndex:
         self._connection = None
 
     def _values(self, table: str, paths: Sequence[str]) -> dict[str, bytes]:
-        keys = {on_disk(path): path for path in paths}
+        keys = {_key(path): path for path in paths}
         query = f"SELECT path, sealed FROM {table} WHERE path IN ({','.join('?' * len(keys))})"
         rows: list[Any] = self._use(lambda connection: connection.execute(query, list(keys)).fetchall())
         return {
@@ -138,12 +140,16 @@ def _digest(*parts: object) -> str:
     return blake2s(ascii(parts).encode(), digest_size=8).hexdigest()
 
 
+def _key(path: str) -> bytes:
+    return path.encode(errors="surrogatepass")
+
+
 def _checksum(key: bytes, value: bytes) -> bytes:
     return crc32(value, crc32(key)).to_bytes(4)
 
 
 def _sealed(path: str, text: str) -> tuple[bytes, bytes]:
-    key, value = on_disk(path), text.encode()
+    key, value = _key(path), text.encode()
     return key, _checksum(key, value) + value
 
 

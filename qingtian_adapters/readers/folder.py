@@ -5,69 +5,85 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from qingtian_adapters.home import cause
 from qingtian_adapters.locations import as_text, on_disk
+from qingtian_adapters.readers.mounts import ROOT, mount_at, mount_of
+from qingtian_adapters.readers.stamps import distrusting_recent, stamp
 from qingtian_adapters.readers.watch import Watch
 from qingtian_core import limits
 from qingtian_core.ports import Content, File, Link, Listing, Unlisted
-from qingtian_core.problems import TOO_DEEP, TOO_LARGE, Code, Fault, Problem
+from qingtian_core.problems import CHANGING, TOO_DEEP, TOO_LARGE, VANISHED, Code, Fault, Problem
 from qingtian_core.records.filing import is_ignored
 
 T = TypeVar("T")
+Found = File | Link | Unlisted
 _FOLDER = os.O_RDONLY | os.O_DIRECTORY
 _FILE = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK  # Opening a pipe would otherwise wait for a writer.
 _GONE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
+_DISCONNECTED = (errno.ENOTCONN, errno.EHOSTDOWN, errno.EHOSTUNREACH, errno.ECONNABORTED, errno.ESTALE)
 _NAMES_ARE_UTF8 = sys.getfilesystemencoding() == "utf-8"
-_COARSEST_CLOCK_SECONDS = 2
 _READ_ATTEMPTS = 3
+_MISSING = Problem(Code.STORE_MISSING, "There is no such folder. Check the path, and that it is mounted.")
+_REMOUNTED = Problem(
+    Code.MOUNT_CHANGED,
+    "It is not on the mount that it was added on. Mount that again, or accept the change with `qt store add`.",
+)
 
 
 class FolderReader:
-    def __init__(self, root: str, excludes: tuple[str, ...] = (), own_folders: Sequence[Path] = ()) -> None:
+    def __init__(
+        self,
+        root: str,
+        excludes: tuple[str, ...] = (),
+        mounts: Mapping[str, str] | None = None,
+        own_folders: Sequence[Path] = (),
+    ) -> None:
         self._root = on_disk(root)
         self._excludes = excludes
+        self._mounts = mounts or {}
         self._own_folders = own_folders
         self._watch: Watch | None = None
-        self._listed_before = False
+        self._worth_watching = False
+        self.last_heard = 0.0
 
-    def list(self, cursor: object = None) -> Listing:
+    @property
+    def is_prompt(self) -> bool:
+        return self._watch is not None and self._watch.is_sure()
+
+    def list(self, since_last: bool) -> Listing:
         watch = self._watch
-        changed = watch.changes() if watch is not None and cursor is watch else None
+        changed = watch.changes() if watch is not None and since_last else None
         if watch is not None and changed is not None:
             changed = {path for path in changed if not is_ignored(path, folder=False, excludes=self._excludes)}
-            return Listing(self._look_at(changed, watch), watch, changed)
+            return Listing(self._look_at(changed, watch), changed)
         self.close()
-        # A watch costs more than a small listing, so a process that asks only once goes without.
-        self._watch = Watch.start(self._root) if self._listed_before else None
-        self._listed_before = True
-        return Listing(self._everything(self._watch), self._watch)
+        return Listing(self._everything())
 
-    def read(self, path: str) -> Content:
-        try:
-            for _ in range(_READ_ATTEMPTS):
-                if content := self._read_whole(path):
-                    return content
-        except OSError as error:
-            raise Fault.of(_problem(error)) from error
-        raise Fault(Code.FILE_CHANGING, "It changed each time that it was read. Ask again once it is saved.")
+    def read(self, paths: Sequence[str]) -> Iterator[tuple[str, Content | Problem]]:
+        for path in paths:
+            try:
+                attempts = (self._read_whole(path) for _ in range(_READ_ATTEMPTS))
+                yield path, next(filter(None, attempts), CHANGING)
+            except OSError as error:
+                yield path, _problem(error)
 
     def close(self) -> None:
-        if self._watch:
-            self._watch.close()
-        self._watch = None
+        watch, self._watch = self._watch, None
+        if watch:
+            watch.close()
 
-    def _read_whole(self, path: str) -> Content | None:
+    def _read_whole(self, path: str) -> Content | Problem | None:
         with self._at(path, _open_file) as file:
             before = os.fstat(file.fileno())
             if not stat.S_ISREG(before.st_mode):
-                raise FileNotFoundError(errno.ENOENT, "It is no longer a file")
+                return VANISHED
             if before.st_size > limits.RECORD_BYTES:
-                raise Fault.of(TOO_LARGE)
+                return TOO_LARGE
             data = file.read(before.st_size + 1)
             steady = len(data) <= before.st_size and _identity(os.fstat(file.fileno())) == _identity(before)
             return Content(data, before.st_mtime) if steady else None
@@ -86,7 +102,7 @@ class FolderReader:
             for descriptor in opened:
                 os.close(descriptor)
 
-    def _look_at(self, paths: set[str], watch: Watch) -> Iterator[File | Link | Unlisted]:
+    def _look_at(self, paths: set[str], watch: Watch) -> Iterator[Found]:
         for path in paths:
             try:
                 status = self._at(path, lambda name, parent: os.lstat(name, dir_fd=parent))
@@ -95,22 +111,28 @@ class FolderReader:
                 if error.errno not in _GONE:
                     yield Unlisted(path, _problem(error))
 
-    def _everything(self, watch: Watch | None) -> Iterator[File | Link | Unlisted]:
-        root = os.path.realpath(self._root)
-        own = {as_text(os.path.relpath(os.path.realpath(bytes(folder)), root)) for folder in self._own_folders}
+    def _everything(self) -> Iterator[Found]:
         try:
+            root = os.path.realpath(self._root)
+            own = {as_text(os.path.relpath(os.path.realpath(bytes(each)), root)) for each in self._own_folders}
             with _opened(self._root, _FOLDER) as descriptor:
-                yield from self._beneath(descriptor, "", own, watch)
+                mount = mount_of(descriptor)
+                if mount and self._mounts.get(ROOT, str(mount)) != str(mount):
+                    raise Fault.of(_REMOUNTED)
+                # A watch costs more than a small listing, so a process that asks only once goes without.
+                watch = self._watch = Watch.start(self._root) if self._worth_watching else None
+                self._worth_watching = mount is not None and mount.is_local
+                found = self._beneath(descriptor, "", own, watch)
+                yield from found if self._worth_watching else distrusting_recent(found)
+            if mount_at(self._root) != mount:
+                raise Fault.of(_REMOUNTED)
         except OSError as error:
-            missing = Problem(Code.STORE_MISSING, "There is no such folder. Check the path, and that it is mounted.")
-            raise Fault.of(missing if error.errno in _GONE else _problem(error)) from error
+            raise root_fault(error) from error
 
-    def _beneath(
-        self, folder: int, prefix: str, own: set[str], watch: Watch | None
-    ) -> Iterator[File | Link | Unlisted]:
+    def _beneath(self, folder: int, prefix: str, own: set[str], watch: Watch | None) -> Iterator[Found]:
         if watch:  # Before listing, so that no change falls between the two.
             watch.add(folder, prefix)
-        now, subfolders = time.time(), []
+        self.last_heard, now, subfolders = time.monotonic(), time.time(), []
         with os.scandir(folder) as entries:
             for entry in entries:
                 name = entry.name if _NAMES_ARE_UTF8 else as_text(entry.name)
@@ -130,7 +152,10 @@ class FolderReader:
                 continue
             try:
                 with _opened(name, _FOLDER | os.O_NOFOLLOW, folder) as descriptor:
-                    yield from self._beneath(descriptor, path + "/", own, watch)
+                    if path in self._mounts and self._mounts[path] != str(mount_of(descriptor)):
+                        yield Unlisted(path, _REMOUNTED)
+                    else:
+                        yield from self._beneath(descriptor, path + "/", own, watch)
             except OSError as error:
                 yield Unlisted(path, _problem(error))
 
@@ -158,14 +183,18 @@ def _described(path: str, status: os.stat_result, now: float, watch: Watch | Non
         return Link(path)
     if watch and status.st_nlink > 1:
         watch.always_check(path)
-    # A second edit within one tick of the file system's clock would leave the same times.
-    settled = abs(now - status.st_ctime) > _COARSEST_CLOCK_SECONDS
-    return File(path, status.st_size, status.st_mtime, hash(_identity(status)) if settled else None)
+    return File(path, status.st_size, status.st_mtime, stamp(_identity(status), status.st_ctime, now))
+
+
+def root_fault(error: OSError) -> Fault:
+    return Fault.of(_MISSING if error.errno in _GONE else _problem(error))
 
 
 def _problem(error: OSError) -> Problem:
     if error.errno in _GONE:
-        return Problem(Code.FILE_VANISHED, "It was moved or replaced while it was read. Ask again.")
+        return VANISHED
     if isinstance(error, PermissionError):
         return Problem(Code.DENIED, "Permission was denied. Let this user read it.")
+    if error.errno in _DISCONNECTED:
+        return Problem(Code.CONNECTION_LOST, f"Its mount has lost the server ({cause(error)}). Mount it again.")
     return Problem(Code.READ_ERROR, f"The system said: {cause(error)}. Check the disk or the mount.")

@@ -52,10 +52,15 @@ class Watch:
         """A write through another name of the same file raises no event here."""
         self._hard_linked.add(path)
 
+    def is_sure(self) -> bool:
+        """Whether the whole folder is still known to be local and watched. It does not touch the folder."""
+        if self._remounts.poll(0):
+            self._expires = 0
+        return monotonic() < self._expires
+
     def changes(self) -> set[str] | None:
         """None if they are not known for sure."""
-        moved = self._current_circumstances() != self._circumstances
-        if moved or monotonic() >= self._expires or self._remounts.poll(0):
+        if not self.is_sure() or self._current_circumstances() != self._circumstances:
             return None
         changed = set(self._hard_linked)
         for event in self._inotify.read(timeout=0):

@@ -1,5 +1,7 @@
 """Stores, their sources, and what indexing found."""
 
+import shlex
+
 from qingtian_adapters.config import Config, StoreConfig
 from qingtian_adapters.home import Home
 from qingtian_cli.terminal import bold, dim, table, verdict
@@ -15,9 +17,13 @@ def stores_view(config: Config, home: Home) -> list[str]:
     return [*lines, "", settings] if rows else ["There is no store yet. Add one with `qt store add FOLDER`."]
 
 
-def added_view(store: StoreConfig, indexed: Indexed) -> list[str]:
-    hint = ["", "Now try: qt query last-night"] if indexed.stores else []
-    return [f"Added {store.name}: {mask_name(store.location)}", *indexed_view(indexed), *hint]
+def added_view(store: StoreConfig, indexed: Indexed, password_saved: bool) -> list[str]:
+    saved = ["Its password is kept in passwords.json, which only you can read."] if password_saved else []
+    undo = (
+        f"The store stays added. Check it with `qt doctor`, or undo with `qt store remove {shlex.quote(store.name)}`."
+    )
+    hint = "Now try: qt query last-night" if indexed.stores else undo
+    return [f"Added {store.name}: {mask_name(store.location)}", *saved, *indexed_view(indexed), "", hint]
 
 
 def indexed_view(indexed: Indexed) -> list[str]:

@@ -64,6 +64,10 @@ class Passages:
         self._survey = survey
         self._known: dict[Hit, list[Passage]] = {}
 
+    def expect(self, hits: Sequence[Hit]) -> None:
+        for shelf in dict.fromkeys(hit.shelf for hit in hits):
+            self._survey.read_ahead(shelf, (hit.path for hit in hits if hit.shelf is shelf))
+
     def of(self, hit: Hit) -> list[Passage]:
         if hit not in self._known:
             opened = self._survey.open(hit.shelf, hit.path)
@@ -80,6 +84,7 @@ def quote(hits: Sequence[Hit], passages: Passages, budget: Budget, ranked: Seque
     if not hits:
         return Quotes()
     newest_first = sorted(hits, key=lambda hit: hit.day)[::-1]
+    passages.expect(newest_first[: budget.items])
     leaders, others = _in_turn(newest_first, passages, ranked, budget.items)
     texts = _fit(leaders, others, budget)
 

@@ -96,5 +96,7 @@ def _loosely_dated(shelf: Shelf, days: Sequence[date]) -> Iterator[tuple[str, Ca
         if any(could_be(period, ()) for period in catalogue.held(path).profile.periods):
             yield path, wanted
     for path in sorted(catalogue.holes.keys() & catalogue.paths):
-        if could_be(None, catalogue.held(path).profile.perhaps):
+        if catalogue.holes[path].days is None:
+            yield path, lambda _: True
+        elif could_be(None, catalogue.held(path).profile.perhaps):
             yield path, wanted

@@ -24,6 +24,7 @@ def mentions(hits: Sequence[Hit], passages: Passages, terms: Sequence[str], also
     if not terms and not also:
         return Mentions()
     newest = sorted(hits, key=lambda hit: hit.day)[::-1][:_MOST_FILES]
+    passages.expect(newest)
     pieces = {piece for term in (*terms, *map(fold, also)) for piece in _pieces(term) if piece}
     texts = {passage: fold("\n".join(passage.lines)) for hit in newest for passage in passages.of(hit)}
     held = {passage: {piece for piece in pieces if piece in text} for passage, text in texts.items()}

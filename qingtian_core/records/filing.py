@@ -38,8 +38,18 @@ _LITTER_STARTS = ("._", "~$", ".~lock.", ".#", ".smbdelete", ".syncthing.", "~sy
 _LITTER_ENDS = ("~", "#", ".bak", ".backup", ".orig", ".old", ".swp", ".swo", ".tmp", ".bak.md", ".bak.txt")
 
 
+_MANGLED = re.compile(r"(?:^|/)[A-Z0-9_-][A-Z0-9]{5}~[A-Z0-9](?:\.[A-Z0-9]{1,3})?(?:/|\Z)")
+
+
+def is_mangled(path: str) -> bool:
+    """Samba shows a name that Windows forbids, such as `2026-09-15 22:46.md`, as `2TLL0T~8.MD`."""
+    return "~" in path and _MANGLED.search(path) is not None
+
+
 def filing_of(path: str) -> Filing:
     stem, dot, extension = path.rpartition("/")[2].rpartition(".")
+    if not dot and is_mangled(extension):  # Mangling drops an extension of more than three letters.
+        return Filing.TEXT
     if not dot or extension.isdigit():  # No extension, as in "2026.09.14".
         return Filing.OFFICE
     return _FILINGS.get(extension.lower(), Filing.OTHER) if stem else Filing.OTHER

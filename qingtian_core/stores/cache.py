@@ -1,6 +1,6 @@
 """The index as the core uses it: any failure of it is a miss, and so is a row dated in another zone."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from qingtian_core.ports import Card, Index
@@ -36,8 +36,12 @@ class Cache:
         if rows:
             self._attempt(lambda: self._index.save(rows))
 
-    def keep_only(self, paths: Collection[str]) -> None:
-        self._attempt(lambda: self._index.keep_only(paths))
+    def paths(self) -> Iterable[str]:
+        return self._attempt(self._index.paths) or ()
+
+    def forget(self, paths: Sequence[str]) -> None:
+        if paths:
+            self._attempt(lambda: self._index.forget(paths))
 
     def close(self) -> None:
         self._index.close()

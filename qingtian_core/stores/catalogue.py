@@ -11,6 +11,7 @@ from attrs import frozen
 from qingtian_core import limits
 from qingtian_core.outcomes import Gap
 from qingtian_core.problems import Code
+from qingtian_core.records.filing import is_mangled
 from qingtian_core.records.profile import BLANK, Profile
 from qingtian_core.stores import holes
 from qingtian_core.stores.holes import Hole
@@ -67,6 +68,9 @@ class Catalogue:
         self._skipped: dict[str, Code] = {}
         self._blanks = 0
 
+    def __contains__(self, path: str) -> bool:
+        return path in self._held or path in self._holes or path in self._skipped
+
     @property
     def paths(self) -> KeysView[str]:
         return self._held.keys()
@@ -97,6 +101,8 @@ class Catalogue:
             self._filed.add(key, path)
         if held.profile.perhaps:
             self._holes[path] = holes.incompletely_dated(self._store, path, held.profile)
+        elif held.profile.undated and is_mangled(path):
+            self._holes[path] = holes.mangled(self._store, path)
 
     def add_hole(self, path: str, hole: Hole) -> None:
         self.drop(path)

@@ -74,11 +74,19 @@ def incompletely_dated(store: Store, path: str, profile: Profile) -> Hole:
     return Hole(Gap(store.name, shown, Code.DATE_UNCERTAIN, message), profile.perhaps, False)
 
 
-def _standing_gap(store: Store, path: str, problem: Problem) -> Gap:
+def mangled(store: Store, path: str) -> Hole:
+    message = (
+        "The server shows it under a short name, so any date in its real name is lost, and it has none inside. "
+        'Rename it on the server without : ? * " < > | or \\, or put its date in its title.'
+    )
+    return Hole(_standing_gap(store, path, Problem(Code.DATE_UNCERTAIN, message), "cannot be dated"))
+
+
+def _standing_gap(store: Store, path: str, problem: Problem, what: str = "was not read") -> Gap:
     shown = mask_name(path)
     parts = re.split(f"{re.escape(MASK)}|\ufffd+", shown)
     glob = "./" + "*".join(re.sub(r"[*?[]", r"[\g<0>]", part) for part in parts)
     target = f"--name {shlex.quote(store.name)}" if store.configured else "LOCATION"
     command = f"qt store add {target} --exclude {shlex.quote(glob)}"
-    message = f"{store.name}/{shown} was not read. {problem.message} To leave it out, run `{command}`."
+    message = f"{store.name}/{shown} {what}. {problem.message} To leave it out, run `{command}`."
     return Gap(store.name, shown, problem.code, message)

@@ -12,7 +12,7 @@ from qingtian_core.days import ONE_DAY, DateRange
 from qingtian_core.ids import source_id
 from qingtian_core.masking import mask_name
 from qingtian_core.outcomes import Coverage, Gap
-from qingtian_core.ports import Pace
+from qingtian_core.ports import Content, Pace
 from qingtian_core.problems import Code, Fault, Problem
 from qingtian_core.records.entries import Record
 from qingtian_core.records.filing import filing_of
@@ -55,16 +55,23 @@ class Survey:
         self._pace = pace
         self._lost: list[Gap] = []
         self._opened: dict[tuple[str, str], Opened] = {}
+        self._read: dict[tuple[str, str], Content | Problem] = {}
         self._corrections = 0
 
     @classmethod
     def run(cls, shelves: Sequence[Shelf], pace: Pace, answer: Callable[["Survey"], T]) -> T:
         survey = cls(pace)
         with ExitStack() as locks:
+            started = {}
             for shelf in shelves:
                 try:
-                    locks.enter_context(shelf.held(pace.patience()))
-                    shelf.refresh(pace)
+                    locks.enter_context(shelf.turns.taken(pace.patience()))
+                    started[shelf] = shelf.start_listing(pace)
+                except Fault as fault:
+                    survey._lost.append(store_gap(shelf.store, fault.problem))
+            for shelf, listing in started.items():
+                try:
+                    shelf.refresh(pace, listing)
                 except Fault as fault:
                     survey._lost.append(store_gap(shelf.store, fault.problem))
                 else:
@@ -74,6 +81,7 @@ class Survey:
                     return answer(survey)
                 except Outdated:
                     survey._opened.clear()
+                    survey._read.clear()
 
     @property
     def stores_read(self) -> tuple[str, ...]:
@@ -104,15 +112,29 @@ class Survey:
     def is_open(self, shelf: Shelf, path: str) -> bool:
         return (shelf.store.name, path) in self._opened
 
+    def read_ahead(self, shelf: Shelf, paths: Iterable[str]) -> None:
+        """Reads files together that are about to be opened, since each read may be a round trip."""
+        name = shelf.store.name
+        wanted = [path for path in dict.fromkeys(paths) if (name, path) not in self._read]
+        if wanted:
+            read = self._checked(shelf, lambda: shelf.read(wanted, self._pace))
+            self._read |= {(name, path): content for path, content in read.items()}
+
     def open(self, shelf: Shelf, path: str) -> Opened:
         key = shelf.store.name, path
         if key not in self._opened:
-            text, modified = self._checked(shelf, lambda: shelf.open(path, self._pace))
+            self.read_ahead(shelf, [path])
+            text, modified = self._checked(shelf, lambda: shelf.text_of(path, self._read[key], self._pace))
             self._opened[key] = Opened(source_of(shelf.store, path, text.record, modified), text)
         return self._opened[key]
 
     def record(self, shelf: Shelf, path: str) -> Record:
-        return self._checked(shelf, lambda: shelf.record(path, self._pace))
+        """Keeps no text, since it may be called for every file in the store."""
+
+        def read() -> Record:
+            return shelf.text_of(path, shelf.read([path], self._pace)[path], self._pace)[0].record
+
+        return shelf.remembered(path) or self._checked(shelf, read)
 
     def _checked(self, shelf: Shelf, read: Callable[[], T]) -> T:
         try:

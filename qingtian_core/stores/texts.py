@@ -47,9 +47,11 @@ class Texts:
         self._recent_bytes = 0
         self.parsed = 0
 
-    def record(self, path: str, data: bytes, *, seen_before: bool) -> Record:
+    def record(self, path: str, data: bytes, *, seen_before: bool) -> tuple[Record, bool]:
+        """The record, and whether it had to be parsed."""
         digest = sha256(data).hexdigest()
-        return (seen_before and self._known(path, digest)) or self._parse(path, data, digest).record
+        known = self._known(path, digest) if seen_before else None
+        return known or self._parse(path, data, digest).record, known is None
 
     def text(self, path: str, data: bytes) -> tuple[Text, bool]:
         """The text, and whether it had to be parsed."""

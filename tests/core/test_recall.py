@@ -118,10 +118,40 @@ def test_files_that_there_was_no_time_for_are_a_gap_until_they_are_read():
 
 def test_a_file_redated_behind_an_unchanged_stamp_is_not_quoted_for_its_old_day():
     world = World.of({"a.md": "---\ndate: 2026-09-14\n---\ntext"})
-    listing = world.reader.list()
-    world.reader.list = lambda cursor: listing
+    listing = world.reader.list(False, None)
+    world.reader.list = lambda *_: listing
     assert world.ask("昨天").status is Status.FOUND
     world.reader.files["a.md"] = b"---\ndate: 2026-09-13\n---\ntext"
+    assert world.ask("昨天").status is Status.NO_MATCH
+
+
+@pytest.mark.parametrize("restarted", [False, True], ids=["running", "restarted"])
+@pytest.mark.parametrize("meanwhile", [{}, {"2026-09-14.md": b""}], ids=["missing", "empty"])
+@pytest.mark.parametrize("nth", [1, 2], ids=["when listed", "when read"])
+def test_a_file_in_the_middle_of_a_save_is_looked_for_again(restarted, meanwhile, nth):
+    world = World.of({"2026-09-01.md": "text", "2026-09-14.md": "before"})
+    world.ask("昨天")
+    if restarted:
+        world.restart()
+    calls = []
+
+    def save(name):
+        calls.extend([name] * name.startswith("reader."))
+        during = nth <= len(calls) < nth + 3
+        state = meanwhile if during else {"2026-09-14.md": b"before" if len(calls) < nth else b"after"}
+        world.reader.files = {"2026-09-01.md": b"text", **state}
+
+    world.on_call = save
+    assert quoted(world.ask("昨天")) == "after"
+
+
+def test_a_missing_file_that_there_is_no_time_to_look_for_again_is_a_gap():
+    world = World.of({"2026-09-01.md": "text", "2026-09-14.md": "text"})
+    world.ask("昨天")
+    del world.reader.files["2026-09-14.md"]
+    world.pace = FakePace(files_in_time=0)
+    assert world.ask("昨天").error.code is Code.FILE_CHANGING
+    world.pace = FakePace()
     assert world.ask("昨天").status is Status.NO_MATCH
 
 

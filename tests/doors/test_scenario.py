@@ -1,4 +1,4 @@
-"""The evening that the product was built for, through every front door."""
+"""The evening that the product was built for, through every front door, from a folder and from a share."""
 
 import shutil
 from hashlib import sha256
@@ -6,14 +6,27 @@ from hashlib import sha256
 import pytest
 
 from tests.doors.doors import DOORS
-from tests.samples import EVENING, LAST_NIGHT, ON_THE_15TH, ON_THE_16TH, snapshot
+from tests.samples import EVENING, LAST_NIGHT, ON_THE_15TH, ON_THE_16TH, TWO_RECORDS, snapshot, write
 
 pytestmark = pytest.mark.parametrize("ask", DOORS.values(), ids=DOORS)
 
 
+@pytest.fixture(params=["folder", "share"])
+def place(request, tmp_path):
+    if request.param == "folder":
+        return tmp_path / "nas", tmp_path / "nas"
+    samba = request.getfixturevalue("samba")
+    return samba.folder / "nas", samba.location("nas")
+
+
 @pytest.fixture
-def location(nas):
-    return nas
+def nas(place):
+    return write(place[0], TWO_RECORDS)
+
+
+@pytest.fixture
+def location(place, nas):
+    return place[1]
 
 
 def texts(answer):

@@ -41,8 +41,9 @@ def test_saving_a_path_again_replaces_it(index, rows):
     assert (index.cards(["a.md"])["a.md"], index.record("a.md")) == rows[1][1:]
 
 
-def test_it_forgets_what_is_not_kept(index, rows):
+def test_it_knows_its_paths_and_forgets_those_that_it_is_told_to(index, rows):
     index.save(rows)
-    index.keep_only({rows[0][0]})
+    assert sorted(index.paths()) == sorted(row[0] for row in rows)
+    index.forget([row[0] for row in rows[1:]])
     assert list(index.cards([row[0] for row in rows])) == [rows[0][0]]
     assert index.record(rows[1][0]) is None

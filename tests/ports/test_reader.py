@@ -4,15 +4,19 @@ import shutil
 
 import pytest
 
+from qingtian_adapters.readers.deadline import DeadlineReader
 from qingtian_adapters.readers.folder import FolderReader
+from qingtian_adapters.readers.smb.reader import SmbReader
+from qingtian_adapters.smb_address import smb_address
 from qingtian_core import Code, Fault
 from qingtian_core.ports import File
 from tests.fakes import FakeReader
+from tests.samba import PASSWORD
 from tests.samples import write
 
 
 class InMemory:
-    def __init__(self, folder):
+    def __init__(self, request):
         self.files, self.readers = {}, []
 
     def reader(self, excludes=()):
@@ -30,12 +34,15 @@ class InMemory:
 
 
 class OnDisk:
-    def __init__(self, folder):
-        self.folder, self.readers = write(folder, {}), []
+    def __init__(self, request):
+        self.folder, self.readers = write(request.getfixturevalue("tmp_path") / "store", {}), []
 
     def reader(self, excludes=()):
-        self.readers.append(FolderReader(str(self.folder), excludes))
+        self.readers.append(DeadlineReader(lambda: self.blocking_reader(excludes)))
         return self.readers[-1]
+
+    def blocking_reader(self, excludes):
+        return FolderReader(str(self.folder), excludes)
 
     def put(self, files):
         write(self.folder, files)
@@ -47,16 +54,33 @@ class OnDisk:
         shutil.rmtree(self.folder)
 
 
-@pytest.fixture(params=[InMemory, OnDisk])
-def store(request, tmp_path):
-    store = request.param(tmp_path / "store")
+class OnAShare(OnDisk):
+    def __init__(self, request):
+        self.samba = request.getfixturevalue("samba")
+        self.folder, self.readers = write(self.samba.folder / "store", {}), []
+
+    def blocking_reader(self, excludes):
+        return SmbReader(smb_address(self.samba.location("store")), lambda: PASSWORD, excludes)
+
+
+@pytest.fixture(params=[InMemory, OnDisk, OnAShare])
+def store(request):
+    store = request.param(request)
     yield store
     for reader in store.readers:
         reader.close()
 
 
+def timeout():
+    return 30
+
+
 def listed(reader):
-    return {found.path: found for found in reader.list().found}
+    return {found.path: found for found in reader.list(False, timeout).found}
+
+
+def read(reader, *paths):
+    return dict(reader.read(paths, timeout))
 
 
 def test_it_lists_every_file_by_its_relative_path_and_reads_its_bytes(store):
@@ -66,7 +90,7 @@ def test_it_lists_every_file_by_its_relative_path_and_reads_its_bytes(store):
     assert {path: (type(found), found.size) for path, found in listed(reader).items()} == {
         path: (File, len(data)) for path, data in files.items()
     }
-    assert {path: reader.read(path).data for path in files} == files
+    assert {path: content.data for path, content in read(reader, *files).items()} == files
 
 
 def test_it_leaves_out_litter_and_what_is_excluded(store):
@@ -82,26 +106,26 @@ def test_a_stamp_never_survives_an_edit(store):
     before = listed(reader)["a.md"].stamp
     store.put({"a.md": b"two"})
     assert before is None or listed(reader)["a.md"].stamp != before
-    assert reader.read("a.md").data == b"two"
+    assert read(reader, "a.md")["a.md"].data == b"two"
 
 
-def test_following_the_cursor_gives_the_same_picture_as_listing_everything(store):
-    reader, cursor, picture = store.reader(), None, {}
+def test_listing_only_changes_gives_the_same_picture_as_listing_everything(store):
+    reader, picture = store.reader(), {}
     steps = [{"a.md": b"1"}, {}, {"b.md": b"22"}, {"new/c.md": b"3"}, {"new/c.md": b"444"}, "a.md", {"a.md~": b""}]
     for step in steps:
         store.delete(step) if isinstance(step, str) else store.put(step)
-        listing = reader.list(cursor)
+        listing = reader.list(True, timeout)
         kept = {} if listing.changed is None else {p: s for p, s in picture.items() if p not in listing.changed}
-        cursor, picture = listing.cursor, kept | {found.path: found.size for found in listing.found}
+        picture = kept | {found.path: found.size for found in listing.found}
         assert picture == {path: found.size for path, found in listed(store.reader()).items()}
 
 
-@pytest.mark.parametrize("path", ["gone.md", "no/such/folder.md", "../outside.md", "/etc/hostname"])
-def test_a_file_that_is_not_in_the_store_is_a_fault(store, tmp_path, path):
-    write(tmp_path, {"outside.md": "text"})
-    with pytest.raises(Fault) as raised:
-        store.reader().read(path)
-    assert raised.value.problem.code is Code.FILE_VANISHED
+@pytest.mark.parametrize("path", ["gone.md", "no/such/folder.md", "../outside.md", "..\\outside.md", "/etc/hostname"])
+def test_a_file_that_is_not_in_the_store_is_a_problem_of_its_own(store, tmp_path, path):
+    store.put({"a.md": b"text"})
+    write(getattr(store, "folder", tmp_path / "store").parent, {"outside.md": "text"})
+    contents = read(store.reader(), path, "a.md")
+    assert (contents[path].code, contents["a.md"].data) == (Code.FILE_VANISHED, b"text")
 
 
 def test_a_missing_store_is_a_fault_and_never_an_empty_list(store, tmp_path):

@@ -1,0 +1,1 @@
+"""Reads an SMB share on smbprotocol's low level, whose high level hides errors and locks files."""

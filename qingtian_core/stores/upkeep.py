@@ -1,0 +1,199 @@
+"""Brings one store's catalogue up to date. The listing is the truth; the index only saves reading."""
+
+from collections.abc import Callable
+
+from attrs import evolve
+
+from qingtian_core import limits
+from qingtian_core.outcomes import Gap
+from qingtian_core.ports import Card, Content, File, Link, Listing, Pace, Reader, Unlisted
+from qingtian_core.problems import CHANGING, TOO_LARGE, Code, Fault, Problem
+from qingtian_core.records.filing import Filing, filing_of
+from qingtian_core.records.profile import BLANK, Profile, profile_of
+from qingtian_core.stores import holes
+from qingtian_core.stores.cache import BATCH, Cache
+from qingtian_core.stores.catalogue import Catalogue, Held
+from qingtian_core.stores.store import Store
+from qingtian_core.stores.texts import Texts
+
+_NO_DOCUMENTS = Problem(
+    Code.UNSUPPORTED_FORMAT, "Word and PDF files are not read. Save a copy as Markdown or plain text."
+)
+_TOO_MANY = Problem(
+    Code.STORE_TOO_LARGE,
+    f"It is past the cap of {limits.FILES_IN_A_STORE:,} files. Add a smaller folder, or use --exclude.",
+)
+_EMPTY = Problem(
+    Code.STORE_EMPTY,
+    "It holds no record at all, which is how a dropped mount looks. "
+    "Check that it is mounted and that it is the right folder.",
+)
+_SKIPPED = {Filing.OFFICE: Code.UNSUPPORTED_FORMAT, Filing.OTHER: Code.NOT_A_RECORD}
+_BATCH_BYTES = 8 * 1024 * 1024
+
+# While a file is saved it can be missing or empty. It is believed gone after this many listings in a row.
+_ABSENCES = 5
+_PAUSES = (0.007, 0.013, 0.023, 0.037) * 2
+
+
+class Upkeep:
+    def __init__(self, store: Store, reader: Reader, texts: Texts, cache: Cache) -> None:
+        self._store, self._reader, self._texts, self._cache = store, reader, texts, cache
+        self.catalogue = Catalogue(store)
+        self.unlisted: list[Gap] = []
+        self._in_step = False
+        self._unread: dict[str, File] = {}
+        self._failed: dict[str, File] = {}
+        self._not_text: dict[str, int | None] = {}
+        self._absences: dict[str, int] = {}
+        self._gone: list[str] | None = None
+        """What the index should forget. None until it has been compared with a whole listing."""
+
+    @property
+    def unread(self) -> int:
+        """How many listed files there has been no time to read."""
+        return len(self._unread)
+
+    def start_listing(self, pace: Pace) -> Listing:
+        since_last, self._in_step = self._in_step, False  # A listing that breaks off is nothing to build on.
+        return self._reader.list(since_last, pace.timeout)
+
+    def refresh(self, listing: Listing, pace: Pace, must_stop: Callable[[], bool]) -> None:
+        """Raises `Fault` if the store as a whole cannot be read."""
+        for pause in (*_PAUSES, None):
+            self._take_in(listing)
+            self._read_unread(pace, must_stop)
+            self._absences = {p: n + 1 for p, n in self._absences.items() if n + 1 < _ABSENCES and self._is_absent(p)}
+            if not self._absences or pause is None or pace.patience() == 0:
+                break
+            pace.pause(pause)
+            listing = self.start_listing(pace)
+        if self.catalogue.is_empty() and not self._unread:
+            self._absences = {}
+            raise Fault.of(_EMPTY)
+        for path in self._absences:
+            self.fail(File(path, 0, 0, None), CHANGING, BLANK)
+        self._absences = {}
+        if self._gone and not self.unlisted:
+            self._cache.forget([path for path in self._gone if path not in self.catalogue])
+            self._gone = []
+
+    def fail(self, file: File, problem: Problem, last_known: Profile) -> None:
+        self.catalogue.add_hole(file.path, holes.unread_file(self._store, file.path, problem, last_known))
+        if problem.code is Code.NOT_TEXT:  # The same bytes will never decode. Any other fault may pass.
+            self._not_text[file.path] = file.stamp
+        else:
+            self._failed[file.path] = evolve(file, stamp=None)
+        if problem.code is Code.FILE_VANISHED:
+            self.doubt(file.path)
+
+    def doubt(self, path: str) -> None:
+        """Notes that a file which had content seems to have lost it."""
+        self._absences.setdefault(path, 0)
+        self._in_step = False
+
+    def _is_absent(self, path: str) -> bool:
+        held, hole = self.catalogue.get(path), self.catalogue.holes.get(path)
+        if held or hole:
+            return held.profile == BLANK if held else hole is not None and hole.gap.code is Code.FILE_VANISHED
+        return path not in self._unread and path not in self.catalogue
+
+    def _take_in(self, listing: Listing) -> None:
+        if listing.changed is None:
+            unseen = self.catalogue.everything()
+            self._unread, self._failed, self.unlisted = {}, {}, []
+        else:
+            unseen = dict.fromkeys(listing.changed)
+            self._unread = {p: f for p, f in (self._unread | self._failed).items() if p not in unseen}
+            self._failed = {}
+        for count, found in enumerate(listing.found):
+            if count >= limits.FILES_IN_A_STORE:
+                raise Fault.of(_TOO_MANY)
+            unseen.pop(found.path, None)
+            self._sort(found)
+        lost = [path for path in unseen if path in self.catalogue.paths or path in self.catalogue.holes]
+        for path in unseen:
+            self.catalogue.drop(path)
+        if self._gone is None:
+            lost += (path for path in self._cache.paths() if path not in self._unread and path not in self.catalogue)
+        self._gone = list({*(self._gone or ()), *lost})
+        if not self.unlisted:  # Otherwise there is a gap that matters on every day already.
+            self._absences = dict.fromkeys(lost, 0) | self._absences
+        self._in_step = not self.unlisted
+
+    def _sort(self, found: File | Link | Unlisted) -> None:
+        path, catalogue = found.path, self.catalogue
+        if isinstance(found, Unlisted):
+            hole = holes.unlisted_folder(self._store, path, found.problem)
+            catalogue.add_hole(path, hole)
+            self.unlisted.append(hole.gap)
+        elif isinstance(found, Link):
+            catalogue.skip(path, Code.LINK)
+        elif (held := catalogue.get(path)) and found.stamp is not None and held.stamp == found.stamp:
+            return
+        elif code := _SKIPPED.get(filing := filing_of(path)):
+            if not catalogue.is_skipped_as(path, code):
+                catalogue.skip(path, code)
+        elif filing is Filing.DOCUMENT or found.size > limits.RECORD_BYTES:
+            problem = _NO_DOCUMENTS if filing is Filing.DOCUMENT else TOO_LARGE
+            catalogue.add_hole(path, holes.unread_file(self._store, path, problem))
+        elif not (path in catalogue.holes and found.stamp is not None and self._not_text.get(path) == found.stamp):
+            catalogue.drop(path)
+            self._unread[path] = found
+
+    def _read_unread(self, pace: Pace, must_stop: Callable[[], bool]) -> None:
+        """Newest first, in batches, so that a reader can overlap its round trips."""
+        if not self._unread:
+            return
+        remembered = self._recall_unread()
+        files = sorted(self._unread.values(), key=lambda file: file.modified)
+        total = len(files)
+        try:
+            while files and not must_stop():
+                for path, content in self._reader.read(_next_batch(files), pace.timeout):
+                    self._take(self._unread.pop(path), content, remembered.get(path))
+                    pace.progress(self._store.name, total - len(self._unread), total)
+                    if self._unread and must_stop():
+                        return
+        finally:
+            self._cache.flush()
+            self._unread = dict(self._unread)  # A dict does not shrink by itself.
+
+    def _take(self, file: File, content: Content | Problem, card: Card | None) -> None:
+        last_known = card.profile if card else BLANK
+        if isinstance(content, Problem):
+            self.fail(file, content, last_known)
+            return
+        try:
+            record, parsed = self._texts.record(file.path, content.data, seen_before=card is not None)
+        except Fault as fault:
+            self.fail(file, fault.problem, last_known)
+            return
+        profile = profile_of(record)
+        self.catalogue.hold(file.path, Held(file.stamp, file.modified, profile))
+        if parsed or card != Card(file.stamp, profile):
+            self._cache.add(file.path, Card(file.stamp, profile), record)
+        if profile == BLANK != last_known:
+            self.doubt(file.path)
+
+    def _recall_unread(self) -> dict[str, Card]:
+        """Takes unchanged files from the index. Returns what it knew of the changed ones."""
+        remembered = {}
+        paths = list(self._unread)
+        for start in range(0, len(paths), BATCH):
+            for path, card in self._cache.cards(paths[start : start + BATCH]).items():
+                file = self._unread[path]
+                if file.stamp is not None and file.stamp == card.stamp:
+                    self.catalogue.hold(file.path, Held(file.stamp, file.modified, card.profile))
+                    del self._unread[path]
+                else:
+                    remembered[path] = card
+        return remembered
+
+
+def _next_batch(files: list[File]) -> list[str]:
+    batch, size = list[str](), 0
+    while files and len(batch) < 2 * BATCH and size < _BATCH_BYTES:
+        size += files[-1].size
+        batch.append(files.pop().path)
+    return batch
