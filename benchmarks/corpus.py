@@ -32,15 +32,15 @@ def generate(folder: Path, count: int, seed: int = 1, a_day: int = 3) -> Path:
 
 
 def _record(chance: random.Random, day: date) -> str:
-    ending = "".join(f"\n## {heading}\n\n{_lines(chance, 3, '- ')}" for heading in chance.choice(_CHECKPOINTS))
+    ending = "".join(f"\n## {heading}\n\n{lines_of(chance, 3, '- ')}" for heading in chance.choice(_CHECKPOINTS))
     text, section = f"# 工作记录 {day}\n", 0
     while len((text + ending).encode()) < RECORD_BYTES - 250:
         section += 1
-        text += f"\n## {section}. {chance.choice(_CHINESE.split())}\n\n{_lines(chance, 5, '')}"
+        text += f"\n## {section}. {chance.choice(_CHINESE.split())}\n\n{lines_of(chance, 5, '')}"
     return text + ending
 
 
-def _lines(chance: random.Random, count: int, bullet: str) -> str:
+def lines_of(chance: random.Random, count: int, bullet: str) -> str:
     def line() -> str:
         chinese, english = chance.choices(_CHINESE.split(), k=9), chance.choices(_ENGLISH.split(), k=4)
         return f"{bullet}{''.join(chinese)}，{' '.join(english)} {chance.randrange(10_000)}。\n"

@@ -104,9 +104,7 @@ def memory_at_scale(server: Samba) -> None:
         started = perf_counter()
         command = [sys.executable, "-c", MEMORY_PROBE, server.location("many"), NOW]
         peak, after = (int(size) / 1000 for size in subprocess.check_output(command).split())
-        print(
-            f"  {label} and two more questions: {perf_counter() - started:.0f} s, peak {peak:.0f} MB, then {after:.0f} MB"
-        )
+        print(f"  {label}, 3 questions: {perf_counter() - started:.0f} s, peak {peak:.0f} MB, then {after:.0f} MB")
 
 
 def main() -> None:

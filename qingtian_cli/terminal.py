@@ -9,6 +9,7 @@ from typing import TextIO
 
 import click
 
+from qingtian_adapters.home import cause
 from qingtian_adapters.wire import to_data
 from qingtian_core import Status
 
@@ -59,8 +60,14 @@ def _is_utf8(stream: TextIO) -> bool:
 
 def _write(stream: TextIO, text: str) -> None:
     try:
-        stream.write(text)
-    except UnicodeEncodeError:  # A quote must not lose characters to a narrow locale.
+        try:
+            stream.write(text)
+        except UnicodeEncodeError:  # A quote must not lose characters to a narrow locale.
+            stream.flush()
+            stream.buffer.write(text.encode(errors="replace"))
         stream.flush()
-        stream.buffer.write(text.encode(errors="replace"))
-    stream.flush()
+    except BrokenPipeError:
+        raise  # click ends quietly.
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # Or Python would fail again on its last flush.
+        raise click.ClickException(f"The output could not be written ({cause(error)}).") from error

@@ -12,6 +12,9 @@ from qingtian_core.questions.reading import Interpretation
 from qingtian_core.records.dating import DateBasis
 from qingtian_core.scopes import Role, Scope
 
+CONFLICT_COPY = "+conflict"
+"""Ends the `type` of a source that a sync program made when two edits clashed."""
+
 
 @frozen
 class Source:

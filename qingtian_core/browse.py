@@ -14,7 +14,8 @@ from qingtian_core.ports import Pace
 from qingtian_core.problems import Code, Fault, Refusal
 from qingtian_core.stores.holes import store_gap
 from qingtian_core.stores.shelf import Shelf
-from qingtian_core.stores.survey import Opened, Survey, indexing_gap, source_of
+from qingtian_core.stores.sources import nature_of, source_of
+from qingtian_core.stores.survey import Opened, Survey, indexing_gap
 
 _LINES = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
@@ -78,7 +79,7 @@ def _sources(survey: Survey) -> Inventory:
 
 def _listed(survey: Survey, shelf: Shelf, path: str) -> ListedSource:
     record = survey.record(shelf, path)
-    source = source_of(shelf.store, path, record, shelf.catalogue.held(path).modified)
+    source = source_of(shelf.store, path, nature_of(record), shelf.catalogue.held(path).modified)
     entries = tuple(
         ListedEntry(entry_id(source.id, e.key), e.heading, (e.first, e.last), e.dating.day, e.scope, e.project)
         for e in record.entries

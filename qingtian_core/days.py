@@ -3,7 +3,7 @@
 import calendar
 from collections.abc import Iterator
 from datetime import date, time, timedelta, tzinfo
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from attrs import frozen
 
@@ -70,27 +70,35 @@ class PartialDate:
         years = [self.year] if self.year else range(span.start.year, span.end.year + 1)
         return [day for year in years if (day := self.in_year(year)) and day in span]
 
-    def latest_until(self, limit: date) -> date | None:
-        """Without a year, its last occurrence on or before `limit`. Leap days can be 8 years apart."""
-        days = (self.in_year(limit.year - back) for back in range(9))
-        return next((day for day in days if day and (self.year or day <= limit)), None)
-
     def nearest_to(self, neighbour: date) -> date | None:
         days = [day for step in (0, -1, 1) if (day := self.in_year(neighbour.year + step))]
         return min(days, key=lambda day: abs(day - neighbour), default=None)
 
 
-def week_of(day: date) -> DateRange:
-    monday = day - day.weekday() * ONE_DAY
-    return DateRange(monday, monday + 6 * ONE_DAY)
+class Unit(IntEnum):
+    MINUTE, HOUR, DAY, WEEK, MONTH, QUARTER, HALF_YEAR, YEAR = range(1, 9)
 
 
-def month_of(year: int, month: int) -> DateRange:
-    """`month` may run past either end of the year."""
-    carry, index = divmod(month - 1, 12)
-    first = date(year + carry, index + 1, 1)
-    return DateRange(first, first.replace(day=calendar.monthrange(first.year, first.month)[1]))
+_DAYS_IN = {Unit.DAY: 1, Unit.WEEK: 7}
+_MONTHS_IN = {Unit.MONTH: 1, Unit.QUARTER: 3, Unit.HALF_YEAR: 6, Unit.YEAR: 12}
 
 
-def year_of(year: int) -> DateRange:
-    return DateRange(date(year, 1, 1), date(year, 12, 31))
+def one_day(day: date) -> DateRange:
+    return DateRange(day, day)
+
+
+def moved(day: date, unit: Unit, steps: int) -> date:
+    """A month before 31 March is the last day of February."""
+    if unit in _DAYS_IN:
+        return day + steps * _DAYS_IN[unit] * ONE_DAY
+    year, month = divmod(day.year * 12 + day.month - 1 + steps * _MONTHS_IN[unit], 12)
+    return date(year, month + 1, min(day.day, calendar.monthrange(year, month + 1)[1]))
+
+
+def period_of(day: date, unit: Unit) -> DateRange:
+    """The calendar period that holds the day. Weeks start on Monday."""
+    if unit in _DAYS_IN:
+        start = day - day.weekday() % _DAYS_IN[unit] * ONE_DAY
+    else:
+        start = date(day.year, day.month - (day.month - 1) % _MONTHS_IN[unit], 1)
+    return DateRange(start, moved(start, unit, 1) - ONE_DAY)

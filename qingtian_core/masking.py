@@ -33,15 +33,15 @@ _KEY_PREFIXES = (
     *("sk-", "k_live", "k_test", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xox"),
     *("tskey-", "pypi-", "GOCSPX", "hf_", "npm_", "AKIA", "ASIA", "LTAI", "AIza", "eyJ"),
 )
-_URL_PASSWORD = re.compile(r"://[^\s/:]{0,256}+:(?![0-9]{1,5}[/?#])(?P<secret>\S{1,256})@")
+_URL_PASSWORD = re.compile(r"://[^\s/:]{0,256}+:(?![0-9]{1,5}[/?#,，。；、）])(?P<secret>\S{1,256})@")
 _HEADER_VALUE = re.compile(
     r"(?:authorization[\"']?: *+[\"']?(?:basic|bearer|token)|bearer(?= ++[a-z]*+[0-9._~+/=-]\w))"
     r" ++(?P<secret>[a-z0-9._~+/=-]{6,}+)"
 )
 
-_NAMES = ("token", "key", "secret", "password", "passwd", "passphrase", "pwd", "pass")
-_CHINESE_NAMES = ("密码", "密碼", "密钥", "密鑰", "秘钥", "口令", "令牌")
-_NAME = re.compile("|".join(_NAMES + _CHINESE_NAMES))
+_PASSWORDS = ("password", "passwd", "passphrase", "pwd", "pass", "密码", "密碼", "口令", "kata laluan")
+_KEYS = ("token", "key", "secret", "密钥", "密鑰", "秘钥", "令牌")
+_NAME = re.compile("|".join(_PASSWORDS + _KEYS))
 _JOINED_PREFIXES = ("api", "access", "auth", "secret", "private", "app")
 _ASCII_LOWER = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
 
@@ -50,21 +50,46 @@ _NO_WORD = rf"(?=[A-Za-z-]*+(?:[0-9]|[!@#$%^&+=]\w)){_ASCII_VALUE}{{6,}}+"
 _QUOTED = r"(?<=\")[^\"\n]++|(?<=')[^'\n]++|(?<=`)[^`\n]++|(?<=[“「])[^”」\n]{1,256}+"
 _OPEN_QUOTE = r"[\"'`“「]?+"
 _SPACE = r"[ \t\u3000\xa0]"
-_CLOSE_NAME = rf"(?:[_-]?[0-9]{{1,2}})?[*_`\"'\]]{{0,3}}+(?:{_SPACE}?[(（][^)）\n]{{1,30}}[)）])?{_SPACE}*+"
-_GIVEN = rf"{_CLOSE_NAME}(?:=>|:=|[:=：＝])(?![:=])(?:\*\*|__)?+{_SPACE}*+"
+_CLOSE_NAME = (
+    rf"(?:[_-]?[0-9]{{1,2}})?[*_`\"'\]]{{0,3}}+"
+    rf"(?:{_SPACE}?[(（][^)）\n]{{1,30}}[)）]| (?:for|of) [\w@.-]{{1,40}}+)?{_SPACE}*+"
+)
+_SIGN = rf"(?:=>|:=|: ?[A-Za-z]{{3,12}} =|[:=：＝])(?![:=])(?:\*\*|__)?+{_SPACE}*+(?:(?i:bearer|basic) )?+"
+_GIVEN = _CLOSE_NAME + _SIGN
+_A_STATE = r"[已未见見同待不在请請无無需]"  # 密码：已更换 gives no password.
+_ABOUT_IT = r"(?i:[_-](?:file|path|dir|name|id|url|uri|type|count|limit|size|length|env|ttl|expir\w*)\b)"
 _VALUE_FORMS = tuple(
     re.compile(form)
     for form in (
-        rf"{_GIVEN}{_OPEN_QUOTE}(?P<secret>{_QUOTED}|[^\s`，。；、）]++)",
-        rf"{_GIVEN}\n{{1,2}}(?:```\w*+\n)?[ \t]*+{_OPEN_QUOTE}(?P<secret>{_NO_WORD})[\"'`]?[ \t]*+(?:\n|\Z)",
-        rf"{_CLOSE_NAME}已?(?:是|为|為|(?:[更修]?改|[设設重]置?|[换換])[为為成]|就是)[:：]?{_SPACE}*+"
+        rf"{_GIVEN}(?:[|>]-?)?\n{{1,2}}(?:```\w*+\n)?[ \t]*+(?:[-*] )?"
+        rf"{_OPEN_QUOTE}(?P<secret>{_NO_WORD})[\"'`]?[ \t]*+(?:\n|\Z)",
+        rf"{_GIVEN}{_OPEN_QUOTE}(?!{_A_STATE})(?P<secret>{_QUOTED}|[^\s`，。；、）]++)",
+        rf"{_CLOSE_NAME}已?(?:是|为|為|(?:[更修]?改|[设設重]置?|[换換])[为為成]|就是)了?[:：]?{_SPACE}*+"
         rf"{_OPEN_QUOTE}(?P<secret>{_QUOTED}|{_ASCII_VALUE}++)",
+        r">(?P<secret>[^<\n]{1,512}+)</",
         # With a looser connection, only a value that is no ordinary word counts.
-        rf"{_CLOSE_NAME}(?:(?:is now|is|was|(?:changed|set|reset) to|to|\||->|→):? *+|(?<![A-Za-z0-9_-]))"
+        rf"[Ss]?(?:(?!{_ABOUT_IT})[_-][A-Za-z0-9]{{1,16}}+){{0,3}}+[\"']?{_SPACE}*+{_SIGN}\[?{_OPEN_QUOTE}(?![0-9]++\b)"
+        rf"(?P<secret>{_NO_WORD}|[A-Za-z]{{16,}}+)",
+        rf"{_CLOSE_NAME}(?:is now|is|was|(?:changed|set|reset) to|to|ialah|\||->|→):? *+"
         rf"{_OPEN_QUOTE}(?![0-9]{{4}}-[0-9]{{2}}-|https?:)(?P<secret>{_NO_WORD})",
     )
 )
-_PHRASE = re.compile(rf"{_GIVEN}(?P<secret>\S.*)")
+_BESIDE = rf"{_CLOSE_NAME}(?<![A-Za-z0-9_-]){_OPEN_QUOTE}(?![0-9]{{4}}-[0-9]{{2}}-|https?:)"
+# A password may hold spaces, or follow a user's name. A key that nothing introduces has to be long.
+_PASSWORD_FORMS = (
+    _VALUE_FORMS[0],
+    re.compile(
+        rf"{_CLOSE_NAME}[:：](?:\*\*)?+{_SPACE}*+(?![\"'`])(?P<secret>[!-~]++(?: ++(?![#(|]|\w++[:=])[!-~]++)++)"
+    ),
+    *_VALUE_FORMS[1:],
+    re.compile(rf"{_BESIDE}(?P<secret>{_NO_WORD})"),
+)
+_KEY_FORMS = (*_VALUE_FORMS, re.compile(rf"{_BESIDE}(?={_ASCII_VALUE}{{10}})(?P<secret>{_NO_WORD})"))
+_PROSE_AFTER_KEY = re.compile(r": [a-z]{1,12}(?: [a-z]++){2}|=[a-z]{1,8}[),]|=lambda ")
+_HEADER_CELL = re.compile(
+    rf"[\w *]{{0,16}}(?:{'|'.join(n for n in _PASSWORDS + _KEYS if n not in ('key', 'pass'))}|api key)[ *]*"
+)
+_TABLE = re.compile(r"^(?P<head>\|.*+)\n\|[-:| ]++$(?P<rows>(?:\n\|.*+)++)", re.MULTILINE)
 _OPTION_VALUE = re.compile(rf" ++{_OPEN_QUOTE}(?P<secret>{_QUOTED}|[^\s`-][^\s`]*+)")
 _OPTION = re.compile(r"--[a-z-]{0,30}\Z")
 
@@ -103,7 +128,18 @@ def _secrets(text: str) -> list[Span]:
         found += _KEY_SHAPE.finditer(text)
     if "bearer" in lowered or "authorization" in lowered:
         found += _HEADER_VALUE.finditer(lowered)
-    return [match.span("secret") for match in found] + _named_values(text, lowered)
+    return [match.span("secret") for match in found] + _named_values(text, lowered) + _columns(lowered)
+
+
+def _columns(lowered: str) -> list[Span]:
+    """The cells of a table under a heading such as 密码."""
+    spans = []
+    for table in _TABLE.finditer(lowered) if "\n|" in lowered else ():
+        secret = {at for at, cell in enumerate(table["head"].split("|")) if _HEADER_CELL.fullmatch(cell)}
+        for row in re.compile(".+").finditer(lowered, *table.span("rows")) if secret else ():
+            cells = re.compile(r"\| *+([^|]*[^| ])?").finditer(lowered, *row.span())
+            spans += [cell.span(1) for at, cell in enumerate(cells, start=1) if at in secret and cell[1]]
+    return spans
 
 
 def _named_values(text: str, lowered: str) -> list[Span]:
@@ -113,9 +149,7 @@ def _named_values(text: str, lowered: str) -> list[Span]:
         position = name.end()
         if not _starts_a_word(text, name):
             continue
-        forms = _VALUE_FORMS
-        if name[0] == "passphrase":
-            forms = (_PHRASE, *forms)
+        forms = _PASSWORD_FORMS if name[0] in _PASSWORDS else _KEY_FORMS
         if _OPTION.search(lowered, max(0, name.start() - 32), name.start()):
             forms = (*forms, _OPTION_VALUE)
         if value := next(filter(None, (form.match(text, position) for form in forms)), None):
@@ -130,6 +164,8 @@ def _starts_a_word(text: str, name: re.Match[str]) -> bool:
     before = text[max(0, start - 7) : start]
     if name[0] == "pass":  # Alone it is a test's verdict.
         return before.endswith(("_", "--"))
+    if name[0] == "key" and before[-1:] == " " and not before.lower().rstrip().endswith(_JOINED_PREFIXES):
+        return not _PROSE_AFTER_KEY.match(text, name.end())
     if name[0] != "key" or not (before[-1:].isascii() and before[-1:].isalpha()):
         return True
     return before.lower().endswith(_JOINED_PREFIXES) or (text[start] == "K" and before[-1].islower())

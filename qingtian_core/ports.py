@@ -14,6 +14,7 @@ from qingtian_core.audit import Admission, Conclusion
 from qingtian_core.credentials import Credential
 from qingtian_core.problems import Problem
 from qingtian_core.records.entries import Record
+from qingtian_core.records.filing import Filing
 from qingtian_core.records.outline import Decoded, Outline
 from qingtian_core.records.profile import Profile
 
@@ -74,7 +75,10 @@ class Reader(Protocol):
 
 
 class Parser(Protocol):
-    def decode(self, data: bytes, encoding: str | None = None) -> Decoded:
+    def lacks(self, filing: Filing) -> Problem | None:
+        """Why no file of this kind can be read here, if that is so."""
+
+    def decode(self, data: bytes, filing: Filing, encoding: str | None = None) -> Decoded:
         """`encoding` is what an earlier call found for the same bytes."""
 
     def outline(self, text: str) -> Outline: ...

@@ -51,16 +51,20 @@ class Code(StrEnum):
     READ_ERROR = "read_error", "The system reported an error while listing or reading."
     FILE_VANISHED = "file_vanished", "A file was listed but was gone when it was opened."
     FILE_CHANGING = "file_changing", "A file changed during every attempt to read it."
-    FILE_TOO_LARGE = "file_too_large", "A file is larger than the cap for one record."
+    FILE_TOO_LARGE = "file_too_large", "A file is larger than the cap for one record, or unpacks to more."
     FOLDER_TOO_DEEP = "folder_too_deep", "A folder lies deeper than the cap."
     NOT_TEXT = "not_text", "A Markdown or text file is not text in a supported encoding."
     UNSUPPORTED_FORMAT = "unsupported_format", "A document is in a format that is not read."
+    DOCUMENT_ENCRYPTED = "document_encrypted", "A Word or PDF file needs a password."
+    DOCUMENT_BROKEN = "document_broken", "A Word or PDF file is damaged, or is not what its extension says."
     DATE_UNCERTAIN = "date_uncertain", "A record may be the asked day's, but its date is incomplete."
     INDEXING = "indexing", "The server has not finished its first reading of the store."
     TIMED_OUT = "timed_out", "The store did not answer within the call's deadline."
 
     # Seen and left unread: skipped.
     LINK = "link", "A link, which is never followed. It is a gap if it is named for a day that matters."
+    NO_TEXT = "no_text", "A scan, or a document without text. It is a gap if it is named for a day that matters."
+    TEMPLATE = "template", "A template for records."
     NOT_A_RECORD = "not_a_record", "A picture or another file that is not taken for a record."
 
     # Our side's fault: the call fails.
@@ -68,7 +72,7 @@ class Code(StrEnum):
     CREDENTIALS_UNAVAILABLE = "credentials_unavailable", "The credentials file cannot be read or written."
     CONFIG_INVALID = "config_invalid", "The configuration file cannot be read, understood or written."
     INDEX_UNAVAILABLE = "index_unavailable", "`qt index` could not save the index. Answers are unaffected."
-    MISSING_EXTRA = "missing_extra", "The command needs an optional part that is not installed."
+    MISSING_EXTRA = "missing_extra", "A command or a file needs an optional part that is not installed."
     INTERNAL_ERROR = "internal_error", "A fault in Qingtian itself."
 
 

@@ -12,7 +12,7 @@ from qingtian_core.credentials import LOCAL, Credential
 from qingtian_core.days import Conventions
 from qingtian_core.ports import Content, File, Listing, Unlisted
 from qingtian_core.problems import VANISHED, Problem
-from qingtian_core.records.filing import is_ignored
+from qingtian_core.records.filing import Filing, is_ignored
 from qingtian_core.records.outline import Decoded
 from qingtian_core.service import Service
 from qingtian_core.stores.shelf import Shelf
@@ -57,7 +57,11 @@ class FakeReader:
 class FakeParser(TextParser):
     """Knows only UTF-8, which keeps properties quick."""
 
-    def decode(self, data, encoding=None):
+    def lacks(self, filing):
+        documents = (Filing.WORD, Filing.PDF)
+        return Problem(Code.MISSING_EXTRA, "It is not installed.") if filing in documents else None
+
+    def decode(self, data, filing, encoding=None):
         if b"\0" in data:
             raise Fault(Code.NOT_TEXT, "It is not text.")
         return Decoded(data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n"), "utf-8")

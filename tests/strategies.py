@@ -1,6 +1,6 @@
 """Archives whose dates are known from how they were built, so that answers have an independent check."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 from attrs import frozen
 from hypothesis import strategies as st
@@ -77,6 +77,30 @@ questions = st.one_of(
 )
 budgets = st.fixed_dictionaries(
     {"max_items": st.integers(1, 12), "max_chars": st.one_of(st.integers(1, 300), st.integers(300, 6000))}
+)
+
+
+_MALAY_MONTHS = "Januari Februari Mac April Mei Jun Julai Ogos September Oktober November Disember".split()  # noqa: SIM905
+
+
+def _numeral(number):
+    tens, units = divmod(number, 10)
+    return ["", "十", "二十", "三十"][tens] + " 一二三四五六七八九"[units].strip()
+
+
+_SPELLINGS = [
+    *(f"{{0:{form}}}".format for form in ("%Y-%m-%d", "%Y%m%d", "%Y_%m_%d", "%Y.%m.%d", "%d %b %Y", "%B %d, %Y")),
+    *("{0.year}/{0.month}/{0.day}".format, "{0.year}年{0.month}月{0.day}日".format, "{0:%d-%b-%Y}".format),
+    *("{0.year} 年 {0.month} 月 {0.day} 號".format, "{0:%A}, {0:%b} {0.day}th {0.year}".format),
+    lambda day: f"{day.day}hb {_MALAY_MONTHS[day.month - 1]} {day.year}",
+    lambda day: f"{day:%Y-%m-%d}".translate({code: code + 0xFEE0 for code in range(33, 127)}),
+    lambda day: (
+        "".join("〇一二三四五六七八九"[int(digit)] for digit in str(day.year))
+        + f"年{_numeral(day.month)}月{_numeral(day.day)}日"
+    ),
+]
+spelt_dates = st.builds(
+    lambda day, spell: (day, spell(day)), st.dates(date(1990, 1, 1), TODAY), st.sampled_from(_SPELLINGS)
 )
 
 

@@ -5,6 +5,7 @@ import re
 _FENCED = re.compile(
     r"\n*+(?P<fence>---|\+\+\+)[ \t]*+\n(?P<body>(?:.*\n){0,200}?)(?:(?P=fence)|\.\.\.)[ \t]*+(?:\n|\Z)"
 )
+_PROPERTIES = re.compile(r"(?:[\w-]{1,40}:: .*+\n){1,200}")  # As Logseq writes it.
 _FIELD = re.compile(r"^[\"']?(?P<name>\w[\w -]{0,40}?)[\"']? ?[:：=](?P<value>.*)", re.MULTILINE)
 _VALUE = re.compile(r"\"(?P<double>[^\"]*)\"|'(?P<single>[^']*)'|(?P<plain>(?:[^ #]|(?<! )#| (?!#))*+)")
 _FIRST_LINE = re.compile(r"^[^#\n].*", re.MULTILINE)
@@ -12,6 +13,9 @@ _FIRST_LINE = re.compile(r"^[^#\n].*", re.MULTILINE)
 
 def front_matter(text: str) -> tuple[int, dict[str, str]]:
     """How many lines it takes, and its top-level values as written."""
+    if properties := _PROPERTIES.match(text):
+        pairs = (line.partition("::") for line in properties[0].splitlines())
+        return len(properties[0].splitlines()), {name.lower(): value.strip() for name, _, value in pairs}
     fenced = _FENCED.match(text)
     first = _FIRST_LINE.search(fenced["body"]) if fenced else None
     # Notes between two rules are no front matter.

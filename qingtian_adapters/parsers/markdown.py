@@ -1,5 +1,6 @@
 """Finds a text's headings, and the lines in which nothing is a heading, a date or a task."""
 
+import re
 from bisect import bisect_right
 from itertools import accumulate
 
@@ -8,10 +9,13 @@ import pyromark
 from qingtian_adapters.parsers.front_matter import front_matter
 from qingtian_core.records.outline import Heading, Outline
 
+# People type ##下一步, or a wide or non-breaking space, and mean a heading. One # alone makes a tag.
+_TYPED_HEADING = re.compile(r"^(#{1,6}(?=[\xa0\u3000])|#{2,6}(?=\w))", re.MULTILINE)
+
 
 def outline_of(text: str) -> Outline:
     skipped, fields = front_matter(text)
-    lines = [""] * skipped + text.split("\n")[skipped:]
+    lines = [""] * skipped + _TYPED_HEADING.sub(r"\1 ", text).split("\n")[skipped:]
     starts = list(accumulate((len(line.encode()) + 1 for line in lines), initial=0))  # Its offsets are bytes.
     headings, literal, quoted_until = [], set[int](), 0
     for event, span in pyromark.events_with_range("\n".join(lines), options=pyromark.Options.ENABLE_TABLES):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from qingtian_cli.terminal import bold, dim, table, verdict
 from qingtian_core import Answer, DateRange, Gap, Item, ProjectState, Reading, Shown, Source, Status
+from qingtian_core.answers import CONFLICT_COPY
 from qingtian_core.questions.reading import ReadingKind
 
 _DIGEST_SHOWN = 12
@@ -20,8 +21,8 @@ def answer_view(answer: Answer) -> list[str]:
     if answer.error:
         lines.append(answer.error.message)
     if answer.date_range and answer.interpreted_as:
-        label = answer.interpreted_as.replace("_", " ")
-        lines.append(dim(f"Read as {label}: {span(answer.date_range)} ({answer.timezone})"))
+        reading = answer.interpreted_as.replace("_", " ")
+        lines.append(dim(f"Read as {reading}: {span(answer.date_range)} ({answer.timezone})"))
     if len(answer.days) > 1:
         lines += table([(str(day.date), day.status) for day in answer.days], "  ")
     if answer.missing_terms:
@@ -67,7 +68,9 @@ def _quotes(items: Sequence[Item], sources: Sequence[Source], state: ProjectStat
     lines = ["", bold("Checkpoint"), *_checkpoint(items, state)] if state else []
     by_id = {source.id: source for source in sources}
     for number, item in enumerate(items, start=1):
-        lines += ["", bold(f"[{number}] {item.date or 'undated'}  {_citation(by_id[item.source], item.lines)}")]
+        source = by_id[item.source]
+        page = f"  {item.heading}" if source.type.startswith(("pdf", "word")) else ""
+        lines += ["", bold(f"[{number}] {item.date or 'undated'}  {_citation(source, item.lines)}{page}")]
         # The bar keeps a record's text from passing for ours.
         lines += [f"{dim('  |')} {line}" if line else dim("  |") for line in item.text.split("\n")]
         if item.cut:
@@ -91,7 +94,11 @@ def _shortened(heading: str) -> str:
 
 
 def _citation(source: Source, lines: tuple[int, int]) -> str:
-    return f"{source.store}/{source.path}:{lines[0]}-{lines[1]}  sha256 {source.sha256[:_DIGEST_SHOWN]}"
+    return f"{source.store}/{source.path}:{lines[0]}-{lines[1]}  sha256 {source.sha256[:_DIGEST_SHOWN]}{label(source)}"
+
+
+def label(source: Source) -> str:
+    return "  (conflict copy)" if source.type.endswith(CONFLICT_COPY) else ""
 
 
 def _footer(answer: Answer) -> list[str]:

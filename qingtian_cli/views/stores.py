@@ -5,9 +5,11 @@ import shlex
 from qingtian_adapters.config import Config, StoreConfig
 from qingtian_adapters.home import Home
 from qingtian_cli.terminal import bold, dim, table, verdict
-from qingtian_cli.views.answer import gaps_view
+from qingtian_cli.views.answer import gaps_view, label
 from qingtian_core import Indexed, Inventory, ListedSource
 from qingtian_core.masking import mask_name
+
+_HOW_TO_DATE = "An undated file answers no date question. Put a date such as 2026-09-14 in its name or its title."
 
 
 def stores_view(config: Config, home: Home) -> list[str]:
@@ -38,12 +40,13 @@ def indexed_view(indexed: Indexed) -> list[str]:
 def inventory_view(inventory: Inventory) -> list[str]:
     heads = "DATE", "DATED BY", "ROLE", "SCOPE", "ENTRIES", "ID", "SOURCE"
     rows = [
-        (_days(s), s.date_basis or "-", s.role, s.scope, str(len(s.entries)), s.id, f"{s.store}/{s.path}")
+        (_days(s), s.date_basis or "-", s.role, s.scope, str(len(s.entries)), s.id, f"{s.store}/{s.path}{label(s)}")
         for s in inventory.sources
     ]
     skipped = table([(f"{gap.store}/{gap.path}", gap.message) for gap in inventory.skipped], "  ")
     return [
         *(table([heads, *rows]) if rows else []),
+        *(["", _HOW_TO_DATE] if any(source.date_basis is None for source in inventory.sources) else []),
         *_trouble(inventory),
         *(["", bold("Skipped"), *skipped] if skipped else []),
     ]
@@ -51,7 +54,8 @@ def inventory_view(inventory: Inventory) -> list[str]:
 
 def _days(source: ListedSource) -> str:
     days = sorted({entry.date for entry in source.entries if entry.date})
-    return f"{days[0]}..{days[-1]}" if len(days) > 1 else str(source.date or next(iter(days), "undated"))
+    none = "a range" if source.date_basis else "undated"
+    return f"{days[0]}..{days[-1]}" if len(days) > 1 else str(source.date or next(iter(days), none))
 
 
 def _trouble(reply: Indexed | Inventory) -> list[str]:

@@ -1,61 +1,118 @@
-from qingtian_core.language.words import Kind, Language, Mark, Unit, Words
+from qingtian_core.days import Unit
+from qingtian_core.language.words import Kind, Language, Mark, Words
 
-_MONTHS = (
-    *("january|jan", "february|feb", "march|mar", "april|apr", "may", "june|jun", "july|jul"),
-    *("august|aug", "september|sept|sep", "october|oct", "november|nov", "december|dec"),
-)
-_WEEKDAYS = ("monday|mon", "tuesday|tues|tue", "wednesday|wed", "thursday|thurs|thu", "friday|fri")
-_NUMBERS = ("one|a", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_MONTHS = "january february march april may june july august september october november december"
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
+_NUMBERS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
+    fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
+_VERB = " (?:be|have|not|need|fail|want|i|we|cause|take|break|contain)\\b"
+_NO_NOUNS = "of|to|and|or|through|thru|until|till|at|in|on|from|between|we|i|did|do|what|was|about|for|last|this"
+_NOUN = f" (?!(?:{_NO_NOUNS}|onwards?)\\b)[a-z]"
 
 ENGLISH = Language(
     words=(
-        Words(Kind.NIGHT, "last night|yesterday evening|yesterday night|last evening"),
-        Words(Kind.DAY, "today|tonight|this morning|this afternoon|this evening|earlier today", 0),
-        Words(Kind.DAY, "yesterday", -1),
+        Words(Kind.NIGHT, "last night|lastnight|last nite|yesterday evening|yesterday night|last evening"),
+        Words(Kind.DAY, "today|tonight|this morning|this afternoon|this evening|this day|this time|just now", 0),
+        Words(Kind.DAY, "yesterday|yday|last morning|last afternoon", -1),
         Words(Kind.DAY, "day before yesterday|night before last", -2),
-        Words(Kind.AHEAD, "tomorrow|day after tomorrow|next week|next month"),
-        Words(Kind.LATEST, "last time|latest|most recent|most recently|newest|last session|last record"),
-        Words(Kind.RESUME, "leave off|left off|where were we|recently|where did we stop"),
-        Words(Kind.SHIFT, "this", 0),
-        Words(Kind.LAST, "last|previous"),
-        Words(Kind.PAST, "past"),
-        Words(Kind.UNIT, "day|days|night|nights", Unit.DAY),
-        Words(Kind.UNIT, "week|weeks", Unit.WEEK),
-        Words(Kind.UNIT, "month|months", Unit.MONTH),
-        Words(Kind.UNIT, "year|years", Unit.YEAR),
-        *(Words(Kind.WEEKDAY, names, day) for day, names in enumerate((*_WEEKDAYS, "saturday", "sunday"))),
-        *(Words(Kind.MONTH_NAME, names, month) for month, names in enumerate(_MONTHS, start=1)),
-        *(Words(Kind.NUMBER, names, number) for number, names in enumerate(_NUMBERS, start=1)),
-        Words(Kind.DAY_MARK, "st|nd|rd|th"),
-        Words(Kind.AGO, "ago"),
-        Words(Kind.AND, "and|or|&|;"),
-        Words(Kind.TO, "to|through|thru|until|till|.."),
-        Words(Kind.BETWEEN, "between"),
-        Words(Kind.SINCE, "since"),
-        Words(Kind.ONWARDS, "onwards|onward|to now|until now|till now"),
-        Words(Kind.OF, "of|on|in|the|'s|’s"),
-        Words(Kind.TIME_OF_DAY, "morning|afternoon|evening"),
-        Words(Kind.LEADS, "before|after|prior to|end of|start of|beginning of|middle of|except|next"),
+        *(Words(Kind.WEEKDAY, name, day) for day, name in enumerate(_WEEKDAYS.split())),
+        *(Words(Kind.WEEKDAY, name[:3], day, doubtful=day > 4) for day, name in enumerate(_WEEKDAYS.split())),
+        *(Words(Kind.WEEKDAY, names, day) for day, names in {1: "tues", 2: "weds", 3: "thur|thurs"}.items()),
+        Words(Kind.NOW, "now|right now|at present|at the moment|current date"),
+        Words(Kind.WEEKEND, "weekend"),
+        Words(Kind.MONTH_NAME, "may", 5, unless_before=_VERB, doubtful=True),
+        Words(Kind.MONTH_NAME, "sept", 9),
+        *(
+            Words(Kind.MONTH_NAME, spelling, month, doubtful=len(spelling) == 3 or month == 3)
+            for month, name in enumerate(_MONTHS.split(), start=1)
+            for spelling in (name, name[:3])
+            if name != "may"
+        ),
+        *(Words(Kind.SECTION, f"q{n}", n, Unit.QUARTER, doubtful=True) for n in (1, 2, 3, 4)),
+        *(Words(Kind.SECTION, f"h{n}", n, Unit.HALF_YEAR, doubtful=True) for n in (1, 2)),
+        Words(Kind.TIME_OF_DAY, "morning|afternoon|evening|night|noon|midnight|lunchtime|overnight"),
+        Words(Kind.AHEAD, "tomorrow|tmr|tmrw|day after tomorrow"),
+        Words(Kind.LATEST, "last time|latest|most recent|most recently|newest|last session|last record|last entry"),
+        Words(Kind.LATEST, "last checkpoint|last update|last note|previous session|last worked|last work|last do"),
+        Words(Kind.RESUME, "leave off|left off|where were we|where was i|where are we|recently|lately|pick up"),
+        Words(Kind.RESUME, "where did we stop|where did i stop|where we stopped|where did we get to|catch me up"),
         Words(
             Kind.UNREAD,
-            "weekend|quarter|fortnight|the other day|few days|few weeks|couple of days|couple of weeks"
-            "|week before|day before|night before|month before|week of|hour ago|hours ago",
+            "the other day|the other week|the other night|few days|few weeks|few months|several days|several weeks"
+            "|a while ago|a while back|some time ago|long ago|fiscal year|financial year|time before last|last sprint",
         ),
+        Words(Kind.OCCASION, "christmas|easter|thanksgiving|halloween|deepavali|new year|chinese new year"),
+        Words(Kind.OCCASION, "the holidays|last summer|last winter|last spring|last autumn|this summer|this winter"),
+        *(Words(Kind.NUMBER, name, number) for number, name in enumerate(_NUMBERS.split(), start=1)),
+        *(Words(Kind.NUMBER, name, 10 * number) for number, name in enumerate(_TENS.split(), start=2)),
+        Words(Kind.MULTIPLIER, "hundred", 100),
+        Words(Kind.MULTIPLIER, "thousand", 1000),
+        Words(Kind.NUMBER, "a|an", 1),
+        Words(Kind.NUMBER, "a couple of|couple of|a couple|couple", 2),
+        *(Words(Kind.ORDINAL, name, number) for number, name in enumerate(_ORDINALS.split(), start=1)),
+        Words(Kind.ORDINAL, "thirtieth", 30),
+        Words(Kind.DAY_MARK, "st|nd|rd|th", unless_before=_NOUN),
+        Words(Kind.ORDINAL_MARK, "st|nd|rd|th"),
+        Words(Kind.COUNTER, "%|items|rows|lines|users|images|photos|tests|words|px|ms|kb|mb|gb|bytes|bit|bits|times"),
+        Words(Kind.UNIT, "minute|minutes|min|mins", unit=Unit.MINUTE),
+        Words(Kind.UNIT, "hour|hours|hr|hrs", unit=Unit.HOUR),
+        Words(Kind.UNIT, "h", unit=Unit.HOUR, unless_after="[^0-9]|^"),
+        Words(Kind.UNIT, "d", unit=Unit.DAY, unless_after="[^0-9]|^"),
+        Words(Kind.UNIT, "day|days|nights", unit=Unit.DAY),
+        Words(Kind.UNIT, "week|weeks|wk|wks", unit=Unit.WEEK),
+        Words(Kind.UNIT, "month|months", unit=Unit.MONTH),
+        Words(Kind.UNIT, "quarter|quarters|qtr", unit=Unit.QUARTER),
+        Words(Kind.UNIT, "half", unit=Unit.HALF_YEAR),
+        Words(Kind.UNIT, "year|years|yr|yrs", unit=Unit.YEAR),
+        Words(Kind.LENGTH, "fortnight|a fortnight", 2, Unit.WEEK),
+        Words(Kind.LENGTH, "half a year|half year", 6, Unit.MONTH),
+        Words(Kind.LENGTH, "half an hour", 30, Unit.MINUTE),
+        *(Words(Kind.NTH, f"last {unit.name.lower()} of|final {unit.name.lower()}", -1, unit) for unit in Unit),
+        Words(Kind.SHIFT, "this|current", 0),
+        Words(Kind.SHIFTED, "before last", -2, unless_before=_NOUN),
+        Words(Kind.LAST, "last|previous|prior|preceding|this last"),
+        Words(Kind.PAST, "past|this past|within"),
+        Words(Kind.NEXT, "next|coming|upcoming|this coming"),
+        Words(Kind.AGO, "ago|back"),
+        Words(Kind.HENCE, "from now|later|hence"),
+        Words(Kind.PART, "early|start of|beginning of", 0),
+        Words(Kind.PART, "mid|middle of", 1),
+        Words(Kind.PART, "late|end of", 2),
+        Words(Kind.OFFSET, "day before|night before|previous day", -1, Unit.DAY),
+        Words(Kind.OFFSET, "day after", 1, Unit.DAY),
+        Words(Kind.OFFSET, "week before", -1, Unit.WEEK, unless_before=f" last(?!{_NOUN})"),
+        Words(Kind.OFFSET, "week after", 1, Unit.WEEK),
+        Words(Kind.AND, "and|or|&|;|vs|versus"),
+        Words(Kind.TO, "to|through|thru|.."),
+        Words(Kind.UNTIL, "until|till|til|up to|up until|as of"),
+        Words(Kind.BETWEEN, "between"),
+        Words(Kind.SINCE, "since|starting|starting from"),
+        Words(Kind.FROM, "from"),
+        Words(Kind.ONWARDS, "onwards|onward|to date"),
+        Words(Kind.BEFORE, "before|prior to|earlier than"),
+        Words(Kind.AFTER, "after|later than"),
+        Words(Kind.EVERY, "every|each"),
+        Words(Kind.LEADS, "except|excluding|apart from"),
+        Words(Kind.IN, "in|on|during|throughout|over|for"),
+        Words(Kind.OF, "of|the|'s|’s|whole|entire"),
         Words(
             Kind.FILLER,
             # The wake word, and where to look.
-            "qingtian|hey|hi|please|thanks|nas|memory|only|query|search|check|look|back|find|show|tell|give|list"
+            "qingtian|hey|hi|please|thanks|nas|memory|only|query|search|check|look|find|show|tell|give|list"
             "|summarise|summarize|summary|recap|remind|resume|continue"
             # Records as such.
             "|record|records|recorded|note|notes|log|logs|entry|entries|source|sources|checkpoint|progress"
             "|status|work|worked|working|file|files|plan|plans|planned|task|tasks|step|steps|open|done"
             "|decide|decided|decision|decisions|finish|finished|complete|completed"
             # Asking.
-            "|what|where|when|which|who|why|how|did|do|does|doing|we|i|you|me|us|my|our|it|its|an|is|are|was|were"
-            "|be|been|have|has|had|get|got|go|going|went|up|at|for|from|with|about|by|as|that|there|any|anything"
-            "|all|everything|happen|happened|should|can|could|would|will|first|so|far|then|still|left|stop"
-            "|stopped|end|ended|write|wrote|written|say|said|talk|talked|discuss|discussed|make|made|during|over"
-            "|if|not|no|let|each|things|stuff|'ve|'re|'d|'ll|’ve|’re|’d|’ll",
+            "|what|where|when|which|who|why|how|did|do|does|doing|we|i|you|me|us|my|our|it|its|is|are|was|were"
+            "|be|been|have|has|had|get|got|go|going|went|up|at|with|about|by|as|that|there|any|anything|earlier"
+            "|all|everything|happen|happened|should|can|could|would|will|so|far|then|still|left|stop|briefly"
+            "|stopped|end|ended|write|wrote|written|say|said|talk|talked|discuss|discussed|make|made|quick|quickly"
+            "|if|not|no|let|things|stuff|'ve|'re|'d|'ll|’ve|’re|’d|’ll",
         ),
     ),
     headings={
@@ -64,11 +121,16 @@ ENGLISH = Language(
         r"|(?:left|still|yet) to (?:do|be done)|to be (?:done|decided|completed)|still open"
         r"|open (?:items|issues|questions|tasks|points|problems)|open$)\b",
         Mark.NEXT: r"\b(?:next (?:steps?|actions?|up|week|time)|up next|next$|(?:plans? for )?tomorrow"
-        r"(?:['’]s plan)?|plans?$|action items|follow[- ]?ups?)\b",
+        r"(?:['’]s plan)?|plans?$|plans? for$|action items|follow[- ]?ups?)\b",
         Mark.DONE: r"\b(?:(?:work )?(?:done|completed|finished)(?: today)?|accomplish(?:ed|ments)|confirmed"
         r"|shipped|what (?:i|we) did)\b",
         Mark.DECIDED: r"\b(?:(?:key )?decisions?|decided|conclusions?)\b",
     },
     afternoon=r"p\.?m\b",
     morning=r"a\.?m\b",
+    records=r"(?<![a-z])(?:(?:work|dev)?logs?|journals?|diary|notes?|daily|weekly|monthly|records?|work|standup|archive)"
+    r"(?![a-z])",
+    templates="templates?",
+    running_text=r"(?:is|was|will|would|should|has|had|and|to|at the latest|deadline|due)\b",
+    month_first=True,
 )

@@ -5,51 +5,77 @@ from enum import Enum, StrEnum, auto
 
 from attrs import frozen
 
+from qingtian_core.days import Unit
+
 
 class Kind(Enum):
-    # Words. The comment gives what a word's value means.
+    # Times. The comment gives what a word's value means.
     NIGHT = auto()
     DAY = auto()  # days from today
+    NOW = auto()  # today at the end of a range, and by itself unless it is doubtful
+    YEAR_NAME = auto()  # years from this one
+    WEEKDAY = auto()  # 0 is Monday
+    WEEKEND = auto()
+    MONTH_NAME = auto()  # 1 is January
+    SECTION = auto()  # the Nth `unit` of a year: Q3, 上半年
+    TIME_OF_DAY = auto()
     AHEAD = auto()  # tomorrow and later, which ask for the plan
     LATEST = auto()
     RESUME = auto()  # asks for the latest record, unless a date is given
-    SHIFT = auto()  # calendar weeks, months or years from this one
+    UNREAD = auto()  # a time that no rule reads
+    OCCASION = auto()  # a festival: an unread time, unless it is part of a topic
+
+    # Counting.
+    NUMBER = auto()
+    ORDINAL = auto()
+    ORDINAL_MARK = auto()  # 第 before a number, or "rd" after one
+    MULTIPLIER = auto()  # of the number before it
+    TEENS = auto()  # adds ten to it
+    COUNTER = auto()  # makes the number before it a count: 2000 张
+    UNIT = auto()
+    LENGTH = auto()  # so many of `unit`
+    NTH = auto()  # the Nth `unit` of another time; -1 is the last
+    EDGE = auto()  # the first so many `unit` of another time
+    DAY_MARK = auto()  # the 号 of 14号. With `unit`, it can also count days
+    MONTH_MARK = auto()  # the 月 of 9月
+
+    # Words that move or narrow a time.
+    SHIFT = auto()  # calendar periods from this one, before the noun
+    SHIFTED = auto()  # the same, after the noun
     LAST = auto()  # the one before today, or the last N
     PAST = auto()  # the last N
-    UNIT = auto()  # a Unit
-    WEEKDAY = auto()  # 0 is Monday
-    MONTH_NAME = auto()  # 1 is January
-    YEAR_NAME = auto()  # years from this one
-    NUMBER = auto()
-    DAY_MARK = auto()  # the 号 of 14号
-    MONTH_MARK = auto()  # the 月 of 9月
+    NEXT = auto()
     AGO = auto()
+    HENCE = auto()  # after a length it is the future, and after a time it is "after"
+    WITHIN = auto()  # after a length, the last N
+    PART = auto()  # 0, 1 and 2 are the start, middle and end, before the time
+    PART_AFTER = auto()  # the same, after it
+    AROUND = auto()  # the `unit` that holds the time before it
+    OFFSET = auto()  # so many of `unit` from the time beside it
+
+    # Words between and around times.
     AND = auto()
-    TO = auto()
+    COMMA = auto()
+    TO = auto()  # 1 for a hyphen, which also joins the parts of one time: Q1-2026
+    UNTIL = auto()  # TO between two times. Before one it leaves the start open, which no rule reads
     BETWEEN = auto()
     SINCE = auto()
-    FROM = auto()  # means since only together with BEGINNING: 从周一开始
-    BEGINNING = auto()
+    FROM = auto()
+    BEGINNING = auto()  # 从周一开始
     ONWARDS = auto()
-    OF = auto()
-    TIME_OF_DAY = auto()
+    BEFORE = auto()
+    AFTER = auto()
+    EVERY = auto()  # makes the time after it a habit, and no date
     LEADS = auto()  # changes the time after it in a way that no rule reads
     TRAILS = auto()  # the same, for the time before it
-    UNREAD = auto()  # names a time that no rule reads
+    IN = auto()
+    OF = auto()
     FILLER = auto()  # neither a time nor a topic
 
     # Made by the scanner and the rules.
     OTHER = auto()
     WRITTEN = auto()
-    DATE = auto()
-    WEEK = auto()
-    MONTH = auto()
-    YEAR = auto()
-    SPAN = auto()
-
-
-class Unit:
-    DAY, WEEK, MONTH, YEAR = range(4)
+    TIME = auto()
 
 
 class Mark(StrEnum):
@@ -63,13 +89,17 @@ class Mark(StrEnum):
 
 @frozen
 class Words:
-    """One row of a table: spellings, separated by `|`, that mean the same."""
+    """One row of a table: spellings, separated by `|`, that mean the same. The first row that fits is taken."""
 
     kind: Kind
     spellings: str
     value: int = 0
+    unit: Unit | None = None
     unless_before: str = ""
-    """Characters that would make a spelling's end the start of another word: 周日 in 上周日志."""
+    """A pattern for what follows when the spelling is something else: 志, for the 周日 in 上周日志."""
+    unless_after: str = ""
+    doubtful: bool = False
+    """It is also an ordinary word, so it names a time only where one is expected: "in May"."""
 
 
 @frozen
@@ -80,3 +110,10 @@ class Language:
     afternoon: str
     """A pattern for words that put a 12-hour clock time after noon."""
     morning: str
+    records: str
+    """A pattern for words that say that a file or a heading is a dated record, such as "journal"."""
+    templates: str
+    running_text: str
+    """A pattern for what follows a date that opens a sentence and not a day: "is", 之前."""
+    month_first: bool = False
+    """Whether a month's name may come before the day, as in "Sep 14"."""

@@ -1,1 +1,1 @@
-"""Reads the dates out of a question: `tokens`, then `rules`, then `reading`."""
+"""Reads the dates out of a question: `tokens`, `numbers`, `dated`, `rules`, `series`, and then `reading`."""

@@ -8,11 +8,14 @@ from functools import lru_cache
 from attrs import frozen
 
 from qingtian_core import limits
-from qingtian_core.days import ONE_DAY, Conventions, DateOrder, DateRange
+from qingtian_core.days import ONE_DAY, Conventions, DateOrder, DateRange, one_day
 from qingtian_core.language.words import Kind
 from qingtian_core.masking import MASK, mask
 from qingtian_core.problems import Code, Problem, Refusal
-from qingtian_core.questions.rules import rewrite
+from qingtian_core.questions.dated import with_written_dates
+from qingtian_core.questions.numbers import NUMBERS
+from qingtian_core.questions.rewriting import rewrite
+from qingtian_core.questions.rules import GRAMMAR
 from qingtian_core.questions.series import Series
 from qingtian_core.questions.tokens import Token, scan
 from qingtian_core.written import fold
@@ -59,6 +62,8 @@ class Reading:
 _HAN = "\u3400-\u9fff"
 _WORD = re.compile(rf"[{_HAN}]{{2,}}|[^\W{_HAN}](?:(?:[^\W{_HAN}]|[-./:+#@])*[^\W{_HAN}]|\+\+|#)")
 _HAS_HAN = re.compile(f"[{_HAN}]")
+_TOPICAL = {Kind.OTHER, Kind.OCCASION, Kind.COUNTER}
+_NEVER_TOPICAL = {Kind.TIME, Kind.FILLER, Kind.OF, Kind.IN, Kind.AND, Kind.COMMA, Kind.TO}
 _BRACKETS = set("()[]【】「」“”\"'`?？。.!")
 # A clause that says where to look, or where not to, names no topic.
 _WHERE_TO_LOOK = re.compile(
@@ -73,39 +78,43 @@ def is_chinese(question: str) -> bool:
 
 
 def interpret(question: str, now: datetime, conventions: Conventions) -> Reading:
-    return _interpret(question, now.astimezone(conventions.zone).date(), conventions.date_order)
+    minute = now.astimezone(conventions.zone).replace(second=0, microsecond=0, tzinfo=None)
+    return _interpret(question, minute, conventions.date_order)
 
 
 @lru_cache(maxsize=64)
-def _interpret(question: str, today: date, order: DateOrder | None) -> Reading:
+def _interpret(question: str, now: datetime, order: DateOrder | None) -> Reading:
     try:
-        return _read(question, today, order)
+        return _read(question, now, order)
     except Refusal as refusal:
         ambiguous = refusal.problem.code is Code.DATE_AMBIGUOUS
         return Reading(ReadingKind.AMBIGUOUS if ambiguous else ReadingKind.INVALID, error=refusal.problem)
 
 
-def _read(question: str, today: date, order: DateOrder | None) -> Reading:
+def _read(question: str, now: datetime, order: DateOrder | None) -> Reading:
     if len(question) > limits.QUESTION_CHARACTERS:
-        raise Refusal(
-            Code.LIMIT_EXCEEDED,
-            f"The question is past the cap of {limits.QUESTION_CHARACTERS:,} characters. Shorten it.",
-        )
-    folded = _folded(question)
+        message = f"The question is past the cap of {limits.QUESTION_CHARACTERS:,} characters. Shorten it."
+        raise Refusal(Code.LIMIT_EXCEEDED, message)
+    folded, today = _folded(question), now.date()
     scanned = scan(folded, order)
     meaningful = [t for t in scanned if t.kind is not Kind.TIME_OF_DAY and folded[t.start : t.end] not in _BRACKETS]
-    series = Series(folded, rewrite(meaningful, today), today)
+    dated = with_written_dates(folded, rewrite(NUMBERS, meaningful, now))
+    series = Series(folded, rewrite(GRAMMAR, dated, now), today)
     spans = series.spans()
-    kinds = {token.kind for token in series.tokens}
+    said, kinds = {token.kind for token in scanned}, {token.kind for token in series.tokens}
     terms = _terms(folded, series.tokens, scanned)
     if spans:
-        night = today - ONE_DAY if Kind.NIGHT in kinds else None
-        relative = any(token.kind is Kind.DAY for token in scanned)
-        return reading_of(spans, today, terms, night=night, relative=relative, newest=Kind.LATEST in kinds)
+        night = today - ONE_DAY if Kind.NIGHT in said else None
+        return reading_of(spans, today, terms, night=night, relative=Kind.DAY in said, newest=Kind.LATEST in kinds)
     if Kind.AHEAD in kinds:
         return Reading(ReadingKind.FUTURE, Interpretation.FUTURE, terms=terms)
     if kinds & {Kind.LATEST, Kind.RESUME}:
         return Reading(ReadingKind.LATEST, Interpretation.LATEST, terms=terms)
+    plainly_now = any(token.kind is Kind.NOW and not token.doubtful for token in scanned)
+    if plainly_now or (Kind.TIME_OF_DAY in said and not terms):  # 下午做了什么
+        return reading_of([one_day(today)], today, terms, relative=True)
+    if Kind.NOW in said and not terms:  # 现在进度如何
+        return Reading(ReadingKind.LATEST, Interpretation.LATEST)
     return Reading(ReadingKind.NONE, Interpretation.TOPIC, terms=terms)
 
 
@@ -150,13 +159,12 @@ def reading_of(
 def _terms(folded: str, read: list[Token], scanned: list[Token]) -> tuple[str, ...]:
     """What is left once times and fillers are gone."""
     # Words that took part in no time stay, unless they stand alone: 上 in 上传, but not "last".
-    words = {Kind.OTHER, Kind.NUMBER, Kind.SHIFT, Kind.PAST, Kind.TRAILS, Kind.UNIT, Kind.FROM, Kind.DAY_MARK}
     taken = [(t.start, t.end) for t in scanned if t.kind is Kind.TIME_OF_DAY]
     taken += [match.span() for match in _WHERE_TO_LOOK.finditer(folded)]
     for token in read:
         said = folded[token.start : token.end]
-        listed_word = token.kind is not Kind.OTHER and said.isalpha() and (said.isascii() or len(said) > 1)
-        if (token.kind not in words or listed_word) and said not in "-_":
+        listed_word = token.kind not in _TOPICAL and (said.isascii() or len(said) > 1) and not said.isdigit()
+        if (token.kind in _NEVER_TOPICAL or listed_word) and said not in "-_":
             taken.append((token.start, token.end))
     left = list(folded)
     for start, end in taken:

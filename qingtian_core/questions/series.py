@@ -1,22 +1,32 @@
 """Joins times into lists and ranges, in which a short date takes what it lacks from its neighbour."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
+from functools import partial
 
-from attrs import evolve
+from attrs import evolve, frozen
 
-from qingtian_core.days import ONE_DAY, DateRange, PartialDate, week_of
-from qingtian_core.language.words import Kind, Unit
+from qingtian_core.days import ONE_DAY, DateRange, Unit
+from qingtian_core.language.words import Kind
 from qingtian_core.problems import Code, Refusal
-from qingtian_core.questions.rules import borrowed, latest_weekday
+from qingtian_core.questions.dated import JOINERS, ambiguous, at, impossible
+from qingtian_core.questions.times import Doubt, Time, fixed
 from qingtian_core.questions.tokens import Token
 
-_PERIODS = {Kind.WEEK, Kind.MONTH, Kind.YEAR}
-_TIMES = {Kind.NIGHT, Kind.WRITTEN, Kind.DATE, Kind.WEEKDAY, Kind.SPAN, *_PERIODS}
-_JOINERS = {Kind.AND, Kind.TO}
-_PLAINLY_A_DATE = re.compile(r"[0-9]{2}-[0-9]{2}|[0-9]+/[0-9]+|0[0-9]\.[0-9]{2}")
 _EXAMPLES = "Ask with a date such as 2026-09-14, 9月14日, 昨晚, last week or 2026-09-12 to 2026-09-14."
+_LEADS_A_TIME = {Kind.IN, Kind.SINCE, Kind.BETWEEN}
+_UNREAD_BEFORE = {Kind.LEADS, Kind.BEFORE, Kind.UNTIL, Kind.PART, Kind.NTH, Kind.EDGE, Kind.LENGTH}
+_UNREAD_AFTER = {Kind.TRAILS, Kind.AGO, Kind.PAST, Kind.PART_AFTER, Kind.NTH, Kind.AROUND}
+_BACKWARDS_DAYS = 62
+_MONTHS_SEARCHED = 15
+
+
+@frozen
+class _Member:
+    token: Token
+    time: Time
+    ends_range: bool
+    listed: bool
 
 
 class Series:
@@ -25,177 +35,207 @@ class Series:
     def __init__(self, folded: str, tokens: list[Token], today: date) -> None:
         self._text = folded
         self._today = today
-        self.tokens = self._settle_loose_dates(self._borrow_months(tokens))
+        self.tokens = tokens
+        if any(token.time and token.time.doubt for token in tokens):
+            self.tokens = self._without_unlikely_times()
 
     def spans(self) -> list[DateRange]:
-        for token in self.tokens:
-            if token.kind is Kind.UNREAD:
+        for index, token in enumerate(self.tokens):
+            is_a_topic = token.kind is Kind.OCCASION and self._describes_something(index)
+            lost_anchor = token.kind is Kind.OFFSET or (token.kind is Kind.NTH and token.time)
+            if (token.kind in (Kind.UNREAD, Kind.OCCASION) and not is_a_topic) or lost_anchor:
                 raise self._unreadable(token, token)
-        return [span for run in _runs(self.tokens) for span in self._spans_of(run)]
+        return [span for run in self._runs() for span in self._spans_of(run)]
 
-    def _at(self, index: int) -> Token:
-        return _at(self.tokens, index)
+    def _runs(self) -> Iterator[list[int]]:
+        """The positions of times that stand together, with nothing but joiners between them."""
+        run: list[int] = []
+        for index, token in enumerate(self.tokens):
+            if token.kind is Kind.TIME:
+                run.append(index)
+            elif token.kind not in JOINERS and token.kind not in (Kind.OF, Kind.IN) and run:
+                yield run
+                run = []
+        if run:
+            yield run
+
+    def _beside(self, index: int, step: int) -> Token:
+        while at(self.tokens, index + step).kind is Kind.OF:
+            index += step
+        return at(self.tokens, index + step)
 
     def _said(self, token: Token) -> str:
         return self._text[token.start : token.end]
+
+    def _describes_something(self, index: int) -> bool:
+        following = at(self.tokens, index + 1)
+        return following.kind is Kind.OTHER and self._said(following).isalnum()
 
     def _unreadable(self, first: Token, last: Token) -> Refusal:
         said = self._text[first.start : last.end]
         return Refusal(Code.DATE_INVALID, f"The time in “{said}” cannot be read. {_EXAMPLES}")
 
-    def _borrow_months(self, tokens: list[Token]) -> list[Token]:
-        tokens = list(tokens)
-        for index, token in enumerate(tokens):
-            if token.kind is not Kind.NUMBER or token.value > 31:
-                continue
-            marked = _at(tokens, index + 1).kind is Kind.DAY_MARK
-            after, beyond = _at(tokens, index + 1 + marked), _at(tokens, index + 2 + marked)
-            lender = _at(tokens, index - 2 - (_at(tokens, index - 2).kind is Kind.DAY_MARK))
-            ends_here = marked or after.kind in (Kind.AND, Kind.OF, Kind.FILLER)
-            in_digits = self._said(token).isdigit() or marked
-            if _at(tokens, index - 1).kind in _JOINERS and _can_lend(lender) and ends_here and in_digits:
-                year = beyond.value if after.kind is Kind.AND and beyond.value >= 1900 else None
-                tokens[index] = borrowed(token, lender, token.value, year)
-                if year:  # Sep 12-14, 2025
-                    tokens[index + 2 + marked] = evolve(beyond, kind=Kind.FILLER)
-            elif after.kind in _JOINERS and _can_lend(beyond) and re.match("[0-9]+ ?[a-z]", self._said(beyond)):
-                tokens[index] = borrowed(token, beyond, token.value)  # 12-14 Sep
-        lent = {i + 1 for i, token in enumerate(tokens) if token.kind is Kind.WRITTEN}
-        return [t for i, t in enumerate(tokens) if not (i in lent and t.kind is Kind.DAY_MARK)]
+    def _without_unlikely_times(self) -> list[Token]:
+        unlikely = {index for run in self._runs() for index in run if not self._is_likely(index, run)}
+        return [_as_a_word(token) if index in unlikely else token for index, token in enumerate(self.tokens)]
 
-    def _settle_loose_dates(self, tokens: list[Token]) -> list[Token]:
-        """09-13 is a date beside another date, or when it is the only time. 3.11 is a version."""
-        tokens = list(tokens)
-        has_firm_time = any(token.kind in _TIMES and not _is_loose(token) for token in tokens)
-        for run in list(_runs(tokens)):
-            firm = [tokens[i] for i in run if not _is_loose(tokens[i])]
-            spelt = "".join(self._said(token) for token in firm if token.written)
-            for index in run:
-                token = tokens[index]
-                if token.written is None or token.written.firm:
-                    continue
-                said = self._said(token)
-                plain = _PLAINLY_A_DATE.fullmatch(said) and token.written.readings
-                if said.strip("0123456789") not in spelt and not (plain and (firm or not has_firm_time)):
-                    tokens[index] = evolve(token, kind=Kind.OTHER)
-        return tokens
+    def _is_likely(self, index: int, run: list[int]) -> bool:
+        token, before = self.tokens[index], self._beside(index, -1).kind
+        assert token.time is not None
+        doubt, lead = token.time.doubt, self._beside(run[0], -1).kind
+        sure = [other for other, each in enumerate(self.tokens) if each.time and not each.time.doubt]
+        no_topic = not any(each.kind is Kind.OTHER and self._said(each).isalpha() for each in self.tokens)
+        if doubt is None:
+            return True
+        if doubt is Doubt.LED and token.written:  # 3.11 is a version, even in "on 3.11" and "3.11 and yesterday".
+            spelt = "".join(self._said(self.tokens[other]) for other in sure if other in run)
+            ranged = Kind.TO in (before, self._beside(index, 1).kind) and bool(spelt)
+            alone = no_topic and not sure and (len(run) == 1 or lead is not Kind.TO)
+            return ranged or self._said(token).strip("0123456789") in spelt or alone
+        if doubt is Doubt.JOINED:  # "现在上周的记录呢" is about last week.
+            joiners = {before, self._beside(index, 1).kind}
+            return len(run) > 1 and bool(joiners & {Kind.TO, Kind.UNTIL} or lead is Kind.BETWEEN)
+        if any(other in run for other in sure) or (len(run) > 1 and (no_topic or lead is Kind.FROM)):
+            return True
+        clear = not self._describes_something(index)
+        if doubt is Doubt.LED:
+            return not sure and (
+                (lead in _LEADS_A_TIME and clear) or (no_topic and (before is not Kind.FILLER or index == 0))
+            )
+        return not sure and (doubt is Doubt.ALONE or clear or at(self.tokens, index - 1).kind in _LEADS_A_TIME)
 
-    def _spans_of(self, run: list[int]) -> Iterator[DateRange]:
-        self._check_surroundings(run)
-        lead, trail = self._at(run[0] - 1), self._at(run[-1] + 1)
+    def _spans_of(self, run: list[int]) -> list[DateRange]:
+        lead, trail = self._beside(run[0], -1), at(self.tokens, run[-1] + 1)
+        self._check_surroundings(run, lead, trail)
+        members, limit = self._members(run, lead), self._today
+        if len(members) > 1 and _is_a_trailing_year(members[-2], members[-1]):  # Sep 12-14, 2025
+            limit = members.pop().time.place(limit).end
         spans: list[DateRange] = []
-        for position, index in enumerate(run):
-            joiner = self._at(index - 1).kind if position else None
-            ends_range = joiner is Kind.TO or (lead.kind is Kind.BETWEEN and position == 1)
-            previous = self._at(run[position - 1]) if position else None
-            span = self._resolve(index, run, previous, spans[-1].end if spans else None, ends_range)
-            if span is None:
-                continue
-            if ends_range and spans:
+        for member, span in zip(members, self._placed(members, limit), strict=True):
+            ongoing = member.time.grain is not Unit.DAY and self._today in span
+            span = DateRange(span.start, self._today) if ongoing else span
+            if member.ends_range:
                 first = spans.pop()
                 span = DateRange(min(first.start, span.start), max(first.end, span.end))
+                if member.time.cycle and self._today in span:  # 周一到周五, asked on Tuesday.
+                    span = DateRange(span.start, self._today)
             spans.append(span)
-        since = lead.kind is Kind.SINCE or (lead.kind, trail.kind) == (Kind.FROM, Kind.BEGINNING)
-        if len(run) == 1 and (since or trail.kind is Kind.ONWARDS):
-            spans = [DateRange(spans[0].start, max(self._today, spans[0].start))]
-        yield from spans
+        if len(members) > 1:
+            return spans
+        # "After yesterday's deploy" takes in the rest of that day.
+        of_something = trail.kind is Kind.OF or self._describes_something(run[0])
+        after = (lead.kind is Kind.AFTER and not of_something) or trail.kind is Kind.HENCE
+        since = lead.kind in (Kind.SINCE, Kind.AFTER) or trail.kind is Kind.ONWARDS
+        if after or since or (trail.kind is Kind.BEGINNING and (lead.kind is Kind.FROM or self._said(trail) == "起")):
+            start = spans[0].end + ONE_DAY if after else spans[0].start
+            return [DateRange(start, max(self._today, start))]
+        return spans
 
-    def _check_surroundings(self, run: list[int]) -> None:
-        """Reading "last week" out of "the end of last week" would answer another question."""
-        first, last = self._at(run[0]), self._at(run[-1])
-        before = self._at(run[0] - 1 - (self._at(run[0] - 1).kind is Kind.OF))
-        after, beyond = self._at(run[-1] + 1), self._at(run[-1] + 2)
-        if before.kind is Kind.LEADS or (before.kind is Kind.UNIT and before.value != Unit.DAY):
-            raise self._unreadable(before, last)
-        if after.kind is Kind.TO and beyond.kind is Kind.MONTH_NAME:
-            raise self._unreadable(first, beyond)
-        # One character before more text starts a word: 昨天前端, 上周初步.
-        starts_a_word = after.end - after.start == 1 and beyond.kind is Kind.OTHER
-        if after.kind in (Kind.TRAILS, Kind.AGO, Kind.PAST) and not starts_a_word:
-            raise self._unreadable(first, after)
-        for index in run:
-            period = self._at(index)
-            inner = self._at(index + 1 + (self._at(index + 1).kind is Kind.OF))
-            nested = period.kind in _PERIODS or inner.kind in _PERIODS
-            if inner.kind in _TIMES and nested:  # 去年今天
-                raise self._unreadable(period, inner)
+    def _check_surroundings(self, run: list[int], lead: Token, trail: Token) -> None:
+        """Reading "last week" out of "before last week" would answer another question."""
+        first, last = self.tokens[run[0]], self.tokens[run[-1]]
+        if lead.kind in _UNREAD_BEFORE and not (lead.kind is Kind.LENGTH and lead.end == first.start - 1):
+            raise self._unreadable(lead, last)
+        # One character before more text starts a word: 昨天前端.
+        starts_a_word = trail.end - trail.start == 1 and at(self.tokens, run[-1] + 2).kind is Kind.OTHER
+        if trail.kind in _UNREAD_AFTER and not starts_a_word and not self._said(trail).isascii():
+            raise self._unreadable(first, trail)
 
-    def _resolve(
-        self, index: int, run: list[int], previous: Token | None, after: date | None, ends_range: bool
-    ) -> DateRange | None:
-        token = self._at(index)
-        if token.span:
-            ongoing = token.kind in _PERIODS and self._today in token.span
-            return DateRange(token.span.start, self._today) if ongoing else token.span
-        if token.kind is Kind.NIGHT:
-            day = self._today - ONE_DAY
-        elif token.written:
-            day = self._written_day(token, run, after, ends_range)
-        elif after and ends_range:
-            day = latest_weekday(after + 6 * ONE_DAY, token.value)
-        elif after and previous and previous.kind is Kind.DATE and previous.value:
-            day = week_of(after).start + token.value * ONE_DAY  # 上周一和周三
-        elif self._labels_a_date(token, run):
+    def _members(self, run: list[int], lead: Token) -> list[_Member]:
+        members: list[_Member] = []
+        for previous, index in zip([run[0], *run], run, strict=False):
+            token, between = self.tokens[index], {each.kind for each in self.tokens[previous + 1 : index]}
+            assert token.time is not None
+            if token.written and len(token.written.readings) > 1:
+                raise ambiguous(self._said(token))
+            ranged = bool(between & {Kind.TO, Kind.UNTIL}) or (lead.kind is Kind.BETWEEN and len(members) == 1)
+            member = _Member(token, token.time, ranged, Kind.AND in between)
+            hyphened = any(each.kind is Kind.TO and each.value for each in self.tokens[previous + 1 : index])
+            if members and hyphened and (named := self._labelled(members[-1], member)):
+                member = evolve(named, ends_range=members.pop().ends_range)
+            elif members and not between & (JOINERS - {Kind.COMMA}):
+                member = self._merged(members, member, Kind.COMMA in between)
+            members.append(member)
+        return members
+
+    def _merged(self, members: list[_Member], member: _Member, comma: bool) -> _Member:
+        """For a time with no joiner before it. The member before is popped if the two are one."""
+        if named := self._labelled(members[-1], member, search=not comma):
+            return evolve(named, ends_range=members.pop().ends_range)
+        first, second = members[-1].time, member.time
+        nested = any(time.grain is not Unit.DAY or time.cycle is Unit.WEEK for time in (first, second))
+        alike = (first.grain, first.cycle) == (second.grain, second.cycle)
+        if nested and not (comma or alike or _is_a_trailing_year(members[-1], member)):
+            raise self._unreadable(members[-1].token, member.token)
+        return evolve(member, ends_range=False)
+
+    def _labelled(self, first: _Member, second: _Member, *, search: bool = False) -> _Member | None:
+        """A weekday that agrees with the date beside it only labels it. In "Friday the 13th" it picks the month."""
+        weekday, named = sorted(
+            (first, second), key=lambda each: Unit.WEEK not in (each.time.cycle, *each.time.settles)
+        )
+        weekly = [Unit.WEEK in (each.time.cycle, *each.time.settles) for each in (weekday, named)]
+        if weekly != [True, False] or not weekday.time.grain is named.time.grain is Unit.DAY:
             return None
-        else:
-            day = latest_weekday(self._today, token.value)
-        return DateRange(day, day)
+        day = self._guarded(named, named.time.latest, self._today)
+        for tries in range(_MONTHS_SEARCHED if search and named.time.cycle is Unit.MONTH else 1):
+            if weekday.time.place(day.start).start.weekday() == day.start.weekday():
+                return evolve(named, time=fixed(day, Unit.DAY)) if tries else named
+            day = self._guarded(named, named.time.latest, day.start - ONE_DAY)
+        return None
 
-    def _labels_a_date(self, weekday: Token, run: list[int]) -> bool:
-        """As in "Monday, 14 September"."""
-        others = [self._at(index) for index in run if self._at(index).written]
-        return any(self._written_day(other, run, None, False).weekday() == weekday.value for other in others)
+    def _placed(self, members: list[_Member], limit: date) -> Iterator[DateRange]:
+        previous, settled = None, frozenset[Unit]()
+        for index, member in enumerate(members):
+            time = member.time
+            lender = next((m for m in members[index + 1 :] if time.cycle in m.time.settles), None)
+            if time.cycle and previous and member.ends_range:
+                previous = self._guarded(member, partial(_range_end, time), previous.start)
+            elif time.cycle in settled and previous:
+                previous = self._guarded(member, partial(_same_cycle, time), previous.start)
+            elif lender:
+                anchor = self._guarded(lender, lender.time.latest, limit)
+                starts_range = members[index + 1].ends_range
+                place = time.latest if starts_range else partial(_same_cycle, time)
+                previous = self._guarded(member, place, anchor.end)
+            else:
+                previous = self._guarded(member, time.latest, limit)
+            settled = time.settles | (settled if time.cycle else frozenset())
+            yield previous
 
-    def _written_day(self, token: Token, run: list[int], after: date | None, ends_range: bool) -> date:
-        assert token.written is not None
-        readings, said = token.written.readings, self._said(token)
-        if len(readings) == 2 and after and not token.written.has_year:
-            readings = readings[1:] if re.search("[0-9]{4}/", self._text) else readings
-        if len(readings) == 2:
-            raise Refusal(
-                Code.DATE_AMBIGUOUS,
-                f"“{said}” could be day-first or month-first. Write it as YYYY-MM-DD, "
-                'or set date_order = "dmy" or "mdy" in config.toml.',
-            )
-        day = self._with_year(readings[0], run, after, ends_range) if readings else None
-        if day is None:
-            raise Refusal(Code.DATE_INVALID, f"There is no such date as “{said}”. Check the month and the day.")
-        return day
-
-    def _with_year(self, day: PartialDate, run: list[int], after: date | None, ends_range: bool) -> date | None:
-        if after and ends_range:
-            same_year = day.in_year(after.year)
-            # A little earlier is a range said backwards; much earlier crosses the new year.
-            crosses = same_year is not None and (after - same_year).days > 62
-            return day.in_year(after.year + crosses)
-        stated = [t.written.readings[0] for i in run if (t := self._at(i)).written and t.written.has_year]
-        anchor = stated[0].in_year(0) if stated else None
-        if anchor is None:
-            return day.latest_until(self._today)
-        starts_range = after is None and self._at(run[0] + 1).kind is Kind.TO
-        return day.latest_until(anchor) if starts_range else day.nearest_to(after or anchor)
+    def _guarded(self, member: _Member, place: Callable[[date], DateRange], day: date) -> DateRange:
+        try:
+            return place(day)
+        except (ValueError, OverflowError):
+            raise impossible(self._said(member.token)) from None
 
 
-def _at(tokens: list[Token], index: int) -> Token:
-    return tokens[index] if 0 <= index < len(tokens) else Token(Kind.FILLER, 0, 0)
+def _as_a_word(token: Token) -> Token:
+    return Token(Kind.FILLER if token.time and token.time.doubt is Doubt.JOINED else Kind.OTHER, token.start, token.end)
 
 
-def _is_loose(token: Token) -> bool:
-    return token.written is not None and not token.written.firm
+def _is_a_trailing_year(before: _Member, year: _Member) -> bool:
+    return before.time.cycle is Unit.MONTH and year.time.grain is Unit.YEAR and not (year.ends_range or year.listed)
 
 
-def _can_lend(token: Token) -> bool:
-    return token.written is not None and token.written.firm and len(token.written.readings) == 1
+def _range_end(time: Time, start: date) -> DateRange:
+    """A day a little earlier in the same year is a range said backwards. A much earlier one crosses the new year."""
+    if (
+        time.cycle is Unit.YEAR
+        and time.grain is Unit.DAY
+        and (start - time.latest(start).start).days <= _BACKWARDS_DAYS
+    ):
+        return time.latest(start)
+    return time.earliest(start)
 
 
-def _runs(tokens: list[Token]) -> Iterator[list[int]]:
-    """The positions of times that stand together, with nothing but joiners between them."""
-    run: list[int] = []
-    for index, token in enumerate(tokens):
-        if token.kind in _TIMES:
-            run.append(index)
-        elif token.kind not in _JOINERS and run:
-            yield run
-            run = []
-    if run:
-        yield run
+def _same_cycle(time: Time, neighbour: date) -> DateRange:
+    """2026-01-02、12-31 are three days apart, and not a year."""
+    if time.cycle is Unit.YEAR and time.grain is Unit.DAY:
+        near = [
+            span
+            for span in (time.latest(neighbour), time.earliest(neighbour))
+            if abs((span.start - neighbour).days) <= _BACKWARDS_DAYS
+        ]
+        return near[0] if near else time.place(neighbour)
+    return time.place(neighbour)

@@ -5,7 +5,7 @@ from datetime import date
 
 from attrs import frozen
 
-from qingtian_core.answers import Answer
+from qingtian_core.answers import CONFLICT_COPY, Answer
 from qingtian_core.outcomes import Status
 from qingtian_core.questions.reading import Interpretation, Reading
 
@@ -45,6 +45,7 @@ _TEMPLATES = {
     "unknown_earlier": ("the days before could not all be read", "更早的日期未能全部读取"),
     "related": ("notes that are not dated to the asked days are under related", "related 中的内容不能确定属于所问日期"),
     "unscoped": ("entries of unknown or mixed scope are under related", "范围未知或混合的条目列在 related 中"),
+    "conflict": ("a quoted file is a sync conflict copy", "引用的文件中有同步冲突副本"),
     "to": ("{start} to {end}", "{start} 至 {end}"),
     "several": ("{count} days from {start} to {end}", "{start} 至 {end} 之间 {count} 天"),
 }
@@ -101,6 +102,9 @@ def summarise(answer: Answer, findings: Findings, wording: Wording) -> str:
             clauses.append(wording.of(template, day=fallback.days[-1].date))
     if answer.related:
         clauses.append(wording.of("unscoped" if findings.unscoped else "related"))
+    parts = [part for part in (answer, answer.fallback, answer.related) if part]
+    if any(source.type.endswith(CONFLICT_COPY) for part in parts for source in part.sources):
+        clauses.append(wording.of("conflict"))
     return wording.sentences(_verdict(answer, findings, wording), *clauses)
 
 

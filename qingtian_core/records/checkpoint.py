@@ -4,23 +4,25 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from qingtian_core.language import LANGUAGES
+from qingtian_core.language import any_language
 from qingtian_core.language.words import Mark
 from qingtian_core.written import fold
 
+
+def _phrases_for(mark: Mark) -> str:
+    return f"(?P<{mark.name}>{any_language(lambda language: language.headings.get(mark, ''))})"
+
+
 # Open comes first, because 尚未完成 and "not done" hold the words for done.
-_PHRASES = re.compile(
-    "|".join(
-        f"(?P<{mark.name}>" + "|".join(language.headings[mark] for language in LANGUAGES) + ")"
-        for mark in (Mark.OPEN, Mark.NEXT, Mark.DONE, Mark.DECIDED)
-    )
-)
+_PHRASES = re.compile("|".join(map(_phrases_for, (Mark.OPEN, Mark.NEXT, Mark.DONE, Mark.DECIDED))))
 _DECORATION = re.compile(r"^(?:[\W_0-9]|[一二三四五六七八九十]+[、.)])++")
 _TRAILING = re.compile(r"(?<![\W_0-9])[\W_0-9]++\Z")
 _TASK = re.compile(
     r"[ \t>]*+(?:(?:[-*+]|[0-9]{1,3}[.)]) ++)?"
-    r"(?:(?P<OPEN>\[[ /]\]|(?:TODO|DOING|LATER|NOW)\b(?! *[:：]? *\Z)|☐)|(?P<DONE>\[[xX]\]|DONE\b(?! *[:：]? *\Z)|☑))"
+    r"(?:(?P<OPEN>\[[ /]\]|(?:TODO|DOING|LATER|NOW|WAITING)\b(?! *[:：]? *\Z)|☐)"
+    r"|(?P<DONE>\[[xX]\]|DONE\b(?! *[:：]? *\Z)|☑))"
 )
+_LABELLED = re.compile(r"([^:：，。]{2,20}+)[:：][* ]*+\S")
 _LONGEST_LABEL = 40
 
 
@@ -42,4 +44,11 @@ def is_label(line: str) -> bool:
 
 
 def marks_of_tasks(lines: Iterable[str]) -> set[Mark]:
-    return {Mark[match.lastgroup] for match in map(_TASK.match, lines) if match and match.lastgroup}
+    """From task marks, and from lines such as 下一步：更换探头."""
+    marks = set()
+    for line in lines:
+        if (task := _TASK.match(line)) and task.lastgroup:
+            marks.add(Mark[task.lastgroup])
+        elif (labelled := _LABELLED.match(line)) and is_label(labelled[1]) and (mark := mark_of_heading(labelled[1])):
+            marks.add(mark)
+    return marks

@@ -1,14 +1,14 @@
-"""Dates a whole file: by front matter, then name, then title, then folder. Never by the clock."""
+"""When something was written, and how a written date says so. Never by the clock."""
 
 import re
-from collections.abc import Callable, Mapping
-from datetime import date, datetime, time
+from datetime import date, time
 from enum import StrEnum
 
 from attrs import evolve, frozen
 
-from qingtian_core.days import NIGHT_ENDS, Conventions, DateOrder, DateRange, PartialDate
-from qingtian_core.written import CLOCK, MONTH_NAMES, YEAR, Written, clock_time, fold, written_dates
+from qingtian_core.days import NIGHT_ENDS, DateRange, PartialDate, Unit, period_of
+from qingtian_core.language import any_language
+from qingtian_core.written import MONTH_NAMES, YEAR, Written, number
 
 
 class DateBasis(StrEnum):
@@ -21,7 +21,7 @@ class DateBasis(StrEnum):
 
 @frozen
 class Dating:
-    """When something was written: on a day, or perhaps on one, or at some time in a period."""
+    """On a day, or perhaps on one, or at some time in a period."""
 
     day: date | None = None
     basis: DateBasis | None = None
@@ -35,65 +35,41 @@ class Dating:
 
 
 UNDATED = Dating()
+RECORD_WORD = re.compile(any_language(lambda language: language.records))
 
-# A conflict copy's suffix is the day of the conflict, not of the record.
-_CONFLICT = re.compile(r"\.sync-conflict-[0-9]{8}-[0-9]{6}.*|[(（][^()]{0,80}(?:conflict|冲突|衝突)[^()]{0,80}[)）]")
-_EXTENSION = re.compile(r"\.[a-z][a-z0-9]*\Z")
-_NAME_CLOCK = re.compile(r"[-_ t]{0,3}([01][0-9]|2[0-3])[-_.:]?([0-5][0-9])(?:[-_.:]?[0-5][0-9])?(?![0-9a-z])")
-_LONE_YEAR = re.compile(rf"(?<![0-9a-z])({YEAR})(?![0-9a-z])")
-_FOLDER_MONTH = re.compile(rf"(?:{YEAR}[-_./年 ]?)?([0-9]{{1,2}})(?:月份?|[-_ ][a-z]+)?|([a-z]+)(?:[-_ ]{YEAR})?")
-_BARE_DAY = re.compile(r"([0-9]{1,2})(?:[日号號].*|(?:[-_ ](?:mon|tue|wed|thu|fri|sat|sun|周|星期).*)?)")
-_PACKED = re.compile(r"(?:^|(?<=[^0-9a-z.]))([0-9]{2})?(0[1-9]|1[0-2])([0-3][0-9])(?![0-9a-z])")
-_RANGE_JOINER = re.compile(r" ?(?:-+|_|~|–|—|至|到|to) ?")
-_OFFSET = re.compile(r" ?(z|utc|gmt|[+-][0-9]{2}(?::?[0-9]{2})?)(?![0-9a-z:])")
-_DATE_FIELDS = ("date", "日期")
-_CREATED_FIELDS = ("created", "created_at", "date created", "创建时间", "创建日期")
-
-
-def date_file(path: str, fields: Mapping[str, str], title: str, conventions: Conventions) -> Dating:
-    order = conventions.date_order
-    year = year_hint(path, title)
-    clues: tuple[Callable[[], Dating], ...] = (
-        lambda: _by_fields(fields, _DATE_FIELDS, conventions),
-        lambda: _by_name(path, year, order),
-        lambda: _by_text(fold(title), DateBasis.TITLE, year, order, loose=False),
-        lambda: _by_folder(path, order),
-        # Editors stamp this on any note, a late-written one included, so it comes last.
-        lambda: _by_fields(fields, _CREATED_FIELDS, conventions),
+_RANGE_JOINER = re.compile(r" ?(?:-+|_|~|–|—|至|到|to|hingga) ?")
+_LAST_DAY = re.compile(r" ?(?:-|~|–|—|至|到) ?([0-9]{1,2})[日号號]")
+_LONE_YEAR = re.compile(rf"(?<![0-9a-z])({YEAR})(?![0-9a-z张張个個条條份元])(年)?")
+_MONTH_NAME = "|".join(sorted(MONTH_NAMES, key=len, reverse=True))
+_DATE_PARTS = re.compile(rf"[\W_0-9年月日份]|(?<![a-z])(?:{_MONTH_NAME}|[qwh])(?![a-z])")
+_Y = rf"(?<![0-9a-z])(?P<year>{YEAR})"
+_PERIODS = tuple(
+    (unit, re.compile(pattern))
+    for unit, pattern in (
+        (
+            Unit.WEEK,
+            rf"(?:{_Y}[-_ 年]?|(?<![0-9a-z]))(?:w(?=[0-9]{{2}})|week[-_ ]?|第(?=[0-9]+[周週]))"
+            r"(?P<n>[0-9]{1,2})(?![0-9])",
+        ),
+        (Unit.QUARTER, rf"{_Y}[-_ 年]?(?:q|第(?=.季))(?P<n>[1-4一二三四])(?![0-9])"),
+        (Unit.MONTH, rf"(?:{_Y} ?年 ?|(?<![0-9]))(?P<n>[0-9]{{1,2}}|十[一二]?|[一二三四五六七八九]) ?月(?! ?[0-9])"),
+        (Unit.MONTH, rf"{_Y}(?:[-_./]?(?=[01][0-9])|[-_/])(?P<n>[0-9]{{1,2}})(?![0-9a-z]|[-_./][0-9])"),
+        (Unit.MONTH, rf"{_Y}[-_ ](?P<n>{_MONTH_NAME})(?![a-z])"),
+        (Unit.MONTH, rf"(?<![a-z])(?P<n>{_MONTH_NAME})(?:[-_ ,]+(?P<year>{YEAR})(?![0-9])|\Z(?<![-_ ]...))"),
     )
-    doubt = UNDATED
-    for clue in clues:
-        dating = clue()
-        if dating.day or dating.period:
-            return dating
-        doubt = doubt if doubt.perhaps else dating
-    return doubt
+)
 
 
-def date_path(path: str, order: DateOrder | None) -> Dating:
-    """All that can be said of a file without reading it."""
-    by_name = _by_name(path, year_hint(path, ""), order)
-    return by_name if by_name != UNDATED else _by_folder(path, order)
-
-
-def full_date_in_name(path: str, order: DateOrder | None) -> date | None:
-    return _by_text(_stem(path), DateBasis.FILE_NAME, None, order, loose=False).day
-
-
-def depends_on_zone(fields: Mapping[str, str]) -> bool:
-    return any(":" in fields.get(name, "") for name in _DATE_FIELDS + _CREATED_FIELDS)
-
-
-def year_hint(path: str, title: str) -> int | None:
-    """The year in the name, the title or the nearest folder that has one."""
-    for text in (_stem(path), fold(title), *reversed(_folders(path))):
-        if match := _LONE_YEAR.search(text):
-            return int(match[1])
-    return None
+def year_in(text: str) -> int | None:
+    """A number is a year in "2026 工作日志" and in 2026/, and not in "Windows Server 2019"."""
+    match = _LONE_YEAR.search(text)
+    is_a_year = match and (match[2] or RECORD_WORD.search(text) or not _DATE_PARTS.sub("", text))
+    return int(match[1]) if match and is_a_year else None
 
 
 def dating_of(readings: tuple[PartialDate, ...], basis: DateBasis, year: int | None) -> Dating:
-    readings = tuple(evolve(reading, year=reading.year or year) for reading in readings)
+    agreeing = tuple(reading for reading in readings if reading.year == year)  # 26-09-14 in the folder 2026.
+    readings = tuple(evolve(reading, year=reading.year or year) for reading in agreeing or readings)
     if len(readings) == 1 and readings[0].year:
         day = readings[0].in_year(readings[0].year)
         return Dating(day, basis) if day else UNDATED
@@ -101,7 +77,10 @@ def dating_of(readings: tuple[PartialDate, ...], basis: DateBasis, year: int | N
 
 
 def period_from(text: str, first: Written, following: list[Written], start: date) -> DateRange | None:
-    """The range, if another date is joined to `first`: 2026.09.07-09.13."""
+    """The range, if an end is joined to `first`: 2026.09.07-09.13, or 9月13-14日."""
+    if last_day := _LAST_DAY.match(text, first.end):
+        end = PartialDate(start.year, start.month, int(last_day[1])).in_year(start.year)
+        return DateRange(start, end) if end and start < end else None
     if not following or not _RANGE_JOINER.fullmatch(text, first.end, following[0].start):
         return None
     readings = following[0].readings
@@ -111,90 +90,17 @@ def period_from(text: str, first: Written, following: list[Written], start: date
     return DateRange(start, end) if end and near else None
 
 
-def _stem(path: str) -> str:
-    return _CONFLICT.sub("", _EXTENSION.sub("", fold(path.rpartition("/")[2])))
-
-
-def _folders(path: str) -> list[str]:
-    return fold(path).split("/")[:-1]
-
-
-def _by_fields(fields: Mapping[str, str], names: tuple[str, ...], conventions: Conventions) -> Dating:
-    text = fold(next((fields[name] for name in names if fields.get(name)), ""))
-    dating = _by_text(text, DateBasis.FRONT_MATTER, None, conventions.date_order, loose=True)
-    clock = CLOCK.search(text)
-    offset = _OFFSET.match(text, clock.end()) if clock else None
-    if not (dating.day and dating.clock is not None and offset):
-        return dating
-    try:
-        moment = datetime.fromisoformat(f"{dating.day}T{dating.clock}{'Z' if offset[1].isalpha() else offset[1]}")
-    except ValueError:  # No zone is 99 hours ahead; the day as written still stands.
-        return dating
-    local = moment.astimezone(conventions.zone)
-    return Dating(local.date(), DateBasis.FRONT_MATTER, local.time())
-
-
-def _by_name(path: str, year: int | None, order: DateOrder | None) -> Dating:
-    stem = _stem(path)
-    dating = _by_text(stem, DateBasis.FILE_NAME, year, order, loose=True)
-    packed = _PACKED.search(stem) if dating == UNDATED else None
-    if packed is None or (packed.start() and stem[packed.start() - 1].isascii() and packed.end() < len(stem)):
-        return dating
-    reading = PartialDate(2000 + int(packed[1]) if packed[1] else None, int(packed[2]), int(packed[3]))
-    if not reading.exists() or _LONE_YEAR.match(stem, packed.start()) or stem.startswith("20", packed.start(), 6):
-        return UNDATED
-    # Four or six digits are often a serial number. They date a file only if a year elsewhere agrees.
-    agreed = year is not None and reading.year in (None, year)
-    return dating_of((reading,), DateBasis.FILE_NAME, year) if agreed else Dating(perhaps=(reading,))
-
-
-def _by_text(text: str, basis: DateBasis, year: int | None, order: DateOrder | None, *, loose: bool) -> Dating:
-    found = list(written_dates(text, order))
-    usable = [w for w in found if w.readings and (w.firm or (loose and _stands_out(text, w)))]
-    if not usable:
-        return UNDATED
-    written = next((w for w in usable if w.has_year), usable[0])
-    dating = dating_of(written.readings, basis, year)
-    if dating.day is None:
-        return dating
-    if period := period_from(text, written, found[found.index(written) + 1 :], dating.day):
-        return Dating(basis=basis, period=period)
-    return evolve(dating, clock=_clock_after(text, written.end))
-
-
-def _stands_out(text: str, written: Written) -> bool:
-    """9.14日报, 日报9.14 and 09-14 notes are days. "python 3.11" and "1.2 Design" are not."""
-    said, before, after = text[written.start : written.end], text[: written.start], text[written.end :]
-    if len(said) == 5 and "." not in said:
-        return not before[-2:-1].isdigit()
-    return not (before or after) or (not after and not before[-1].isascii()) or (not before and said[0] == "0")
-
-
-def _clock_after(text: str, position: int) -> time | None:
-    if match := CLOCK.search(text, position):
-        return clock_time(match)
-    packed = _NAME_CLOCK.match(text, position)
-    return time(int(packed[1]), int(packed[2])) if packed else None
-
-
-def _by_folder(path: str, order: DateOrder | None) -> Dating:
-    folders, year = _folders(path), year_hint(path.rpartition("/")[0] + "/", "")
-    parts = [*folders, _stem(path)]
-    for depth in reversed(range(len(parts))):
-        if depth < len(folders):
-            dating = _by_text(parts[depth], DateBasis.FOLDER, year, order, loose=True)
-            if dating != UNDATED:
-                return dating
-        day = _BARE_DAY.fullmatch(parts[depth])
-        month = _month_of_folder(parts[depth - 1]) if day and depth else None
-        if day and month and (reading := PartialDate(None, month, int(day[1]))).exists():
-            packed_year = re.match(f"({YEAR})[0-9]{{2}}\\Z", parts[depth - 1])
-            return dating_of((reading,), DateBasis.FOLDER, int(packed_year[1]) if packed_year else year)
-    return UNDATED
-
-
-def _month_of_folder(folder: str) -> int | None:
-    match = _FOLDER_MONTH.fullmatch(folder)
-    if match is None or re.fullmatch(YEAR, folder):
-        return None
-    return int(match[1]) if match[1] else MONTH_NAMES.get(match[2])
+def period_named(text: str, year: int | None) -> DateRange | None:
+    """A week, a month or a quarter: 2026-W37, 2026年9月, or "September" where the year is known."""
+    for unit, pattern in _PERIODS:
+        match = pattern.search(text)
+        if match is None or not (named_year := int(match["year"] or year or 0)):
+            continue
+        count = MONTH_NAMES.get(match["n"]) or number(match["n"])
+        try:
+            if unit is Unit.WEEK:
+                return period_of(date.fromisocalendar(named_year, count, 1), unit)
+            return period_of(date(named_year, count * (3 if unit is Unit.QUARTER else 1), 1), unit)
+        except ValueError:
+            continue
+    return None

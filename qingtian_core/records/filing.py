@@ -5,31 +5,47 @@ from enum import Enum, auto
 from fnmatch import translate
 from functools import cache
 
+from qingtian_core.language import any_language
+from qingtian_core.records.notebooks import is_settings
+
 
 class Filing(Enum):
     MARKDOWN = auto()
     TEXT = auto()
-    DOCUMENT = auto()
-    """Word or PDF: taken for a record, so it is a gap while it cannot be read."""
+    WORD = auto()
+    PDF = auto()
     OFFICE = auto()
-    """Might be a record: a gap only if it is named for a day that matters."""
+    """Might be a record, and is not read: a gap only if it is named for a day that matters."""
     OTHER = auto()
 
 
 _EXTENSIONS = {
-    Filing.MARKDOWN: "md markdown mdown mkd mdx",
+    Filing.MARKDOWN: "md markdown mdown mkd mdx qmd rmd",
     Filing.TEXT: "txt text rst org adoc",
-    Filing.DOCUMENT: "docx pdf",
+    Filing.WORD: "docx",
+    Filing.PDF: "pdf",
     Filing.OFFICE: "doc docm rtf odt pages wps xls xlsx xlsm ods numbers et csv ppt pptx odp one enex html htm mht "
-    "eml tex log xmind",
+    "eml tex log xmind gpg age icloud",
 }
 _FILINGS = {extension: filing for filing, listed in _EXTENSIONS.items() for extension in listed.split()}
+_EXTENSION = re.compile(r"(?=[0-9]*[A-Za-z])[A-Za-z0-9]{1,12}")
+
+CONFLICT_SUFFIX = re.compile(
+    r"\.sync-conflict-[0-9]{8}-[0-9]{6}.*|[(（][^()]{0,80}(?:conflict|冲突|衝突)[^()]{0,80}[)）]"
+    r"|_[^_]{1,60}_[a-z]{3}-[0-9]{1,2}-[0-9]{6}-[0-9]{4}_(?:case)?conflict|_conflict-[0-9]{8}-[0-9]{6}",
+    re.IGNORECASE,
+)
+_TEMPLATE_WORD = any_language(lambda language: language.templates)
+_TEMPLATE = re.compile(
+    rf"(?:^|/)[\W_0-9]*{_TEMPLATE_WORD}/|(?:^|/)(?:[\W_]*{_TEMPLATE_WORD}[^/]*|[^/]*(?<![a-z]){_TEMPLATE_WORD}\W?\.\w+)\Z"
+    r"|yyyy[-_]?mm[-_]?dd[^/]*\Z"
+)
 
 _IGNORED_FOLDERS = frozenset(
     """
     @recycle @recently-snapshot .@__thumb .@__qini .streams @eadir #recycle #snapshot @tmp .recycle .zfs
     .snapshot .snapshots ~snapshot $recycle.bin recycler lost+found .appledouble .trashes .temporaryitems
-    .fseventsd .spotlight-v100 __macosx .stfolder .stversions .dropbox.cache .trash .history .obsidian
+    .fseventsd .spotlight-v100 __macosx .stfolder .stversions .dropbox.cache .trash .history
     .git .hg .svn node_modules .venv __pycache__
     """.split()  # noqa: SIM905
 ) | {"system volume information"}
@@ -46,11 +62,19 @@ def is_mangled(path: str) -> bool:
     return "~" in path and _MANGLED.search(path) is not None
 
 
+def is_conflict_copy(path: str) -> bool:
+    return CONFLICT_SUFFIX.search(path.rpartition("/")[2]) is not None
+
+
+def is_called_a_template(path: str) -> bool:
+    return _TEMPLATE.search(path.lower()) is not None
+
+
 def filing_of(path: str) -> Filing:
     stem, dot, extension = path.rpartition("/")[2].rpartition(".")
     if not dot and is_mangled(extension):  # Mangling drops an extension of more than three letters.
         return Filing.TEXT
-    if not dot or extension.isdigit():  # No extension, as in "2026.09.14".
+    if not (dot and _EXTENSION.fullmatch(extension)):  # As in "2026.09.14 日报".
         return Filing.OFFICE
     return _FILINGS.get(extension.lower(), Filing.OTHER) if stem else Filing.OTHER
 
@@ -59,7 +83,9 @@ def is_ignored(path: str, *, folder: bool, excludes: tuple[str, ...] = ()) -> bo
     """Readers ask before they open anything, so that a locked recycle bin is no gap."""
     lowered = path.lower()
     name = lowered.rpartition("/")[2]
-    if folder:
+    if ".obsidian/" in lowered:
+        litter = folder or not is_settings(path)
+    elif folder:
         litter = name in _IGNORED_FOLDERS or _IGNORED_PATHS.search(lowered) is not None
     else:
         litter = name.startswith(_LITTER_STARTS) or name.endswith(_LITTER_ENDS) or name in _IGNORED_FOLDERS

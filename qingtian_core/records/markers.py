@@ -1,26 +1,37 @@
-"""Day markers: the headings and lines that divide a log of many days."""
+"""Day markers: the headings and lines that might divide a log of many days, and the days that they name."""
 
 import re
+from datetime import timedelta
+from enum import Enum, auto
 
 from attrs import evolve, frozen
 
-from qingtian_core.days import DateOrder
-from qingtian_core.language import LANGUAGES
+from qingtian_core.days import DateOrder, DateRange, PartialDate
+from qingtian_core.language import any_language, spellings
 from qingtian_core.language.words import Kind
 from qingtian_core.records.dating import DateBasis, Dating, dating_of, period_from
 from qingtian_core.written import CLOCK, Written, clock_time, fold, written_dates
 
-_WEEKDAY = "|".join(
-    sorted(
-        (s for language in LANGUAGES for r in language.words if r.kind is Kind.WEEKDAY for s in r.spellings.split("|")),
-        key=len,
-        reverse=True,
-    )
-)
-_NOTHING_BEFORE = re.compile(rf"(?:[\W_]|{_WEEKDAY}|day ?[0-9]+|第[0-9一二三四五六七八九十]+天|date|日期)*+")
+_WEEKDAYS = {name: row.value for name, row in spellings(Kind.WEEKDAY)}
+_WEEKDAY = rf"(?:hari )?(?P<weekday>{'|'.join(_WEEKDAYS)})(?![a-z])"
+_NOTHING_BEFORE = re.compile(rf"(?:[\W_]|{_WEEKDAY}|day ?[0-9]+|第[0-9一二三四五六七八九十]+天|date|日期|tarikh)*+")
 _NOTHING_AFTER = re.compile(rf"(?:[\W_]|{_WEEKDAY})*+")
-_LIST_ITEM = re.compile(r"[-+*•>|] |[0-9]{1,3}[.)] ")
+_RUNS_ON = re.compile(" ?" + any_language(lambda language: language.running_text))
+_LIST_ITEM = re.compile(r"[-+*•>|] |[0-9]{1,3}[.)] (?![0-9]{1,2}\. ?[0-9])")
 _EMPHASISED = re.compile(r"\*\*[^*]+\*\*:?|__[^_]+__:?|【[^】]+】:?")
+_DAY_ALONE = re.compile(rf"[\W_]*+(?:(?P<day>[0-9]{{1,2}})(?:[日号號]|st|nd|rd|th|hb)|{_WEEKDAY})(?![0-9a-z])")
+_SENTENCE = re.compile(r"[。，！？；]|[.!?]\Z|, ")
+_LONGEST_TOPIC = 30
+
+
+class Form(Enum):
+    PLAIN = auto()  # A heading or an emphasised line that starts with the date, or the date alone.
+    TIMED = auto()  # A date and a time, then text: a note, or a line pasted from a program's log.
+    SHORT = auto()  # 9.14 alone, or "14日" in a month's file.
+    TITLED = auto()  # A line with a date and a few words.
+    OPENING = auto()  # A line with a date and a sentence.
+    MENTION = auto()  # A heading with a date further on.
+    NUMBERED = auto()  # "## 9.14 Kiln", which may be a section's number.
 
 
 @frozen
@@ -28,8 +39,11 @@ class Marker:
     text: str
     written: Written
     rest: list[Written]
-    certain: bool
-    """False if the text could be something else: a section number, or a heading that mentions a date."""
+    form: Form
+
+    @property
+    def topic(self) -> str:
+        return self.text[: self.written.start] + " " + self.text[self.written.end :]
 
     def dating(self, year: int | None, neighbour: Dating | None) -> Dating:
         readings = self.written.readings
@@ -39,43 +53,88 @@ class Marker:
         dating = dating_of(readings, DateBasis.DAY_MARKER, year)
         if dating.day and (period := period_from(self.text, self.written, self.rest, dating.day)):
             return Dating(basis=DateBasis.DAY_MARKER, period=period)
-        clock = CLOCK.search(self.text, self.written.end)
-        return evolve(dating, clock=clock_time(clock)) if clock else dating
+        clock = CLOCK.search(self.text, self.written.end, self.written.end + _LONGEST_TOPIC)
+        return evolve(dating, clock=clock_time(clock)) if clock and self.form is not Form.OPENING else dating
 
 
-def marker_in(line: str, order: DateOrder | None, *, heading: bool) -> Marker | None:
+def marker_in(line: str, order: DateOrder | None, period: DateRange | None, *, heading: bool) -> Marker | None:
+    """`period` is the week or month that the file is for."""
     text = fold(line.strip())
     found = [written for written in written_dates(text, order) if written.readings]
-    if not found or (not heading and _LIST_ITEM.match(text) and not text[0].isdigit()):
+    if not found:
+        return _day_within(text, period, heading) if period else None
+    if not heading and _LIST_ITEM.match(text):
         return None
+    form = _form_of(text, found, heading)
+    return Marker(text, found[0], found[1:], form) if form else None
+
+
+def _form_of(text: str, found: list[Written], heading: bool) -> Form | None:
     written = found[0]
     end = found[1].end if len(found) > 1 and found[1].start - written.end <= 4 else written.end
     leads = _NOTHING_BEFORE.fullmatch(text, 0, written.start) is not None
     padding = _NOTHING_AFTER.match(text, end)
     assert padding is not None
-    ends = padding.end() == len(text)
-    timed = CLOCK.match(text, padding.end()) is not None
+    ends, timed = padding.end() == len(text), CLOCK.match(text, padding.end()) is not None
+    if not leads:
+        return Form.MENTION if heading and written.firm else None
     if not written.firm:
-        alone = leads and (ends or timed)
-        padded = heading and leads and text[written.start] == "0"
-        return Marker(text, written, found[1:], certain=False) if alone or padded else None
-    if leads and (heading or ends or _EMPHASISED.fullmatch(text)):
-        return Marker(text, written, found[1:], certain=True)
-    # A dated and timed line may open a day's notes, or be pasted from a program's log.
-    if (leads and timed) or (heading and ends):
-        return Marker(text, written, found[1:], certain=False)
-    return None
+        if ends or timed or padding["weekday"] or (heading and text[written.start] == "0"):
+            return Form.SHORT
+        return Form.NUMBERED if heading else None
+    if heading or ends or _EMPHASISED.fullmatch(text):
+        return Form.PLAIN
+    if timed:
+        return Form.TIMED
+    if padding.end() == end or _RUNS_ON.match(text, end) or text[end] in ",.。'’":
+        return None
+    topic = text[padding.end() :]
+    return Form.TITLED if len(topic) <= _LONGEST_TOPIC and not _SENTENCE.search(topic) else Form.OPENING
+
+
+def _day_within(text: str, period: DateRange, heading: bool) -> Marker | None:
+    named = _DAY_ALONE.match(text)
+    if named is None or not (heading or (_NOTHING_AFTER.fullmatch(text, named.end()) and not _LIST_ITEM.match(text))):
+        return None
+    days = [period.start + timedelta(days=step) for step in range(min(len(period), 62))]
+    fitting = [
+        d for d in days if (d.day == int(named["day"]) if named["day"] else d.weekday() == _WEEKDAYS[named["weekday"]])
+    ]
+    if len(fitting) != 1:
+        return None
+    return Marker(text, Written(0, named.end(), (PartialDate.of(fitting[0]),), firm=True), [], Form.SHORT)
 
 
 def date_markers(markers: list[Marker], year: int | None) -> list[Dating]:
     """A marker without a year takes it from the marker before it, or else from the next that has one."""
+    markers = _in_one_order(markers)
     anchor = next((at for at, marker in enumerate(markers) if marker.written.has_year), None)
     if anchor is None:
         return [marker.dating(year, None) for marker in markers]
-    datings = {anchor: markers[anchor].dating(None, None)}
+    datings = {anchor: markers[anchor].dating(year, None)}
     for indexes in (range(anchor + 1, len(markers)), range(anchor - 1, -1, -1)):
         neighbour = datings[anchor]
         for index in indexes:
             dating = datings[index] = markers[index].dating(year, neighbour)
             neighbour = dating if dating.day or dating.period else neighbour
     return [datings[index] for index in range(len(markers))]
+
+
+def _in_one_order(markers: list[Marker]) -> list[Marker]:
+    """In a log that has 13/9, the marker 12/9 is in September too."""
+    if all(len(marker.written.readings) == 1 for marker in markers):
+        return markers
+    shown = set()
+    for marker in markers:
+        pair = re.match("([0-9]{1,2})[-/.]([0-9]{1,2})(?![0-9])", marker.text[marker.written.start :])
+        if pair and len(marker.written.readings) == 1 and pair[1] != pair[2]:
+            shown.add(marker.written.readings[0].month == int(pair[1]))
+    if len(shown) != 1:
+        return markers
+    month_first = shown.pop()
+    return [
+        evolve(m, written=evolve(m.written, readings=(m.written.readings[month_first],)))
+        if len(m.written.readings) == 2
+        else m
+        for m in markers
+    ]

@@ -9,6 +9,7 @@ from attrs import frozen
 
 from qingtian_core.days import DateRange, PartialDate
 from qingtian_core.language.words import Mark
+from qingtian_core.problems import Problem
 from qingtian_core.records.entries import Record
 from qingtian_core.scopes import Scope
 
@@ -31,6 +32,12 @@ class Profile:
     periods: tuple[DateRange, ...] = ()
     undated: bool = False
     zone: str | None = None
+    named_day: date | None = None
+    problem: Problem | None = None
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.slots or self.perhaps or self.periods or self.undated or self.problem)
 
     def slots_on(self, day: date) -> tuple[Slot, ...]:
         first = bisect_left(self.slots, day, key=lambda slot: slot.day)
@@ -53,6 +60,8 @@ def profile_of(record: Record) -> Profile:
         periods=tuple(dict.fromkeys(dating.period for dating in datings if dating.period)),
         undated=bool(datings) and not any(d.day or d.perhaps or d.period for d in datings),
         zone=record.zone,
+        named_day=record.named_day,
+        problem=record.problem,
     )
     return _shared_profile(profile) if len(marks) <= 1 else profile
 

@@ -1,4 +1,4 @@
-"""The index as the core uses it: any failure of it is a miss, and so is a row dated in another zone."""
+"""The index as the core uses it: any failure of it is a miss, and so is a row dated under other settings."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
@@ -6,6 +6,8 @@ from typing import TypeVar
 from qingtian_core.ports import Card, Index
 from qingtian_core.problems import Fault, Problem
 from qingtian_core.records.entries import Record
+from qingtian_core.records.notebooks import Notebooks
+from qingtian_core.records.profile import Profile
 
 T = TypeVar("T")
 BATCH = 100
@@ -15,16 +17,20 @@ class Cache:
     def __init__(self, index: Index, zone: str) -> None:
         self._index = index
         self._zones = (None, zone)
+        self.notebooks = Notebooks()
         self._unsaved: list[tuple[str, Card, Record]] = []
         self.problem: Problem | None = None
 
     def cards(self, paths: Sequence[str]) -> Mapping[str, Card]:
         cards = self._attempt(lambda: self._index.cards(paths)) or {}
-        return {path: card for path, card in cards.items() if card.profile.zone in self._zones}
+        return {path: card for path, card in cards.items() if self._holds(path, card.profile)}
 
     def record(self, path: str) -> Record | None:
         record = self._attempt(lambda: self._index.record(path))
-        return record if record and record.zone in self._zones else None
+        return record if record and self._holds(path, record) else None
+
+    def _holds(self, path: str, dated: Profile | Record) -> bool:
+        return dated.zone in self._zones and dated.named_day == self.notebooks.day_named(path)
 
     def add(self, path: str, card: Card, record: Record) -> None:
         self._unsaved.append((path, card, record))

@@ -6,13 +6,13 @@ from collections.abc import Collection, Hashable, Iterator, KeysView
 from datetime import date, datetime
 from functools import cached_property
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from qingtian_core import limits
 from qingtian_core.outcomes import Gap
 from qingtian_core.problems import Code
 from qingtian_core.records.filing import is_mangled
-from qingtian_core.records.profile import BLANK, Profile
+from qingtian_core.records.profile import Profile
 from qingtian_core.stores import holes
 from qingtian_core.stores.holes import Hole
 from qingtian_core.stores.store import Store
@@ -66,6 +66,7 @@ class Catalogue:
         self._filed = _Drawers()
         self._holes: dict[str, Hole] = {}
         self._skipped: dict[str, Code] = {}
+        self._unreadable: dict[str, int | None] = {}
         self._blanks = 0
 
     def __contains__(self, path: str) -> bool:
@@ -91,10 +92,22 @@ class Catalogue:
     def held(self, path: str) -> Held:
         return self._held[path]
 
+    def is_current(self, path: str, stamp: int | None) -> bool:
+        held = self._held.get(path)
+        return stamp is not None and stamp == (held.stamp if held else self._unreadable.get(path))
+
     def hold(self, path: str, held: Held) -> None:
+        """Takes what reading a file showed, which may be that it has no readable text."""
+        if problem := held.profile.problem:
+            if problem.code is Code.NO_TEXT:
+                self.skip(path, problem.code)
+            else:
+                self.add_hole(path, holes.unread_file(self._store, path, problem))
+            self._unreadable[path] = held.stamp
+            return
         self.drop(path)
         self._held[path] = held
-        self._blanks += held.profile == BLANK
+        self._blanks += held.profile.is_blank
         for key in self._keys(held):
             if not self._filed[key]:
                 self.__dict__.pop("_days", None)
@@ -104,6 +117,10 @@ class Catalogue:
         elif held.profile.undated and is_mangled(path):
             self._holes[path] = holes.mangled(self._store, path)
 
+    def share(self, path: str, profile: Profile) -> None:
+        """Swaps in an equal profile, so that the next comparison with it costs nothing."""
+        self._held[path] = evolve(self._held[path], profile=profile)
+
     def add_hole(self, path: str, hole: Hole) -> None:
         self.drop(path)
         self._holes[path] = hole
@@ -112,15 +129,16 @@ class Catalogue:
         self.drop(path)
         self._skipped[path] = code
         self.__dict__.pop("first_skipped", None)
-        if code is not Code.NOT_A_RECORD and (hole := holes.named_for_a_day(self._store, path, code)):
+        if hole := holes.named_for_a_day(self._store, path, code):
             self._holes[path] = hole
 
     def drop(self, path: str) -> None:
         self._holes.pop(path, None)
+        self._unreadable.pop(path, None)
         if self._skipped.pop(path, None):
             self.__dict__.pop("first_skipped", None)
         if held := self._held.pop(path, None):
-            self._blanks -= held.profile == BLANK
+            self._blanks -= held.profile.is_blank
             for key in self._keys(held):
                 self._filed.discard(key, path)
 

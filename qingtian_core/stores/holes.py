@@ -11,13 +11,15 @@ from qingtian_core.days import DateRange, PartialDate
 from qingtian_core.masking import MASK, mask_name
 from qingtian_core.outcomes import Gap
 from qingtian_core.problems import Code, Problem
-from qingtian_core.records.dating import date_path, full_date_in_name
+from qingtian_core.records.paths import date_path, full_date_in_name
 from qingtian_core.records.profile import BLANK, Profile
 from qingtian_core.stores.store import Store
 
 _SKIPPED_BECAUSE = {
     Code.LINK: "It is a link or a special file, and neither is opened. Put the file itself in the store.",
     Code.UNSUPPORTED_FORMAT: "Its format is not read. Save a copy as Markdown or plain text.",
+    Code.NO_TEXT: "It is a scan or has no text. Run OCR on it, or put its text beside it in a Markdown file.",
+    Code.TEMPLATE: "It is a template.",
     Code.NOT_A_RECORD: "It is not taken for a record.",
 }
 
@@ -57,6 +59,8 @@ def skipped_file(store: Store, path: str, code: Code) -> Gap:
 
 def named_for_a_day(store: Store, path: str, code: Code) -> Hole | None:
     """A skipped link or document is a gap on the days that its path names."""
+    if code in (Code.NOT_A_RECORD, Code.TEMPLATE):
+        return None
     dating = date_path(path, store.conventions.date_order)
     days = (PartialDate.of(dating.day),) if dating.day else dating.perhaps
     if not days:

@@ -1,12 +1,12 @@
 """One store as the use cases see it: a catalogue that can be brought up to date, and files to quote."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from qingtian_core.outcomes import Gap
 from qingtian_core.ports import Card, Content, File, Index, Listing, Pace, Parser, Reader
 from qingtian_core.problems import Code, Fault, Problem
 from qingtian_core.records.entries import Record
-from qingtian_core.records.profile import BLANK
 from qingtian_core.stores.cache import Cache
 from qingtian_core.stores.catalogue import Catalogue, Held
 from qingtian_core.stores.store import Store
@@ -26,9 +26,10 @@ class Shelf:
         self.store = store
         self.turns = Turns()
         self.cache = Cache(index, store.conventions.zone_name)
-        self.texts = Texts(store, parser, self.cache.record)
+        self.texts = Texts(store, parser, self.cache)
         self._reader = reader
-        self._upkeep = Upkeep(store, reader, self.texts, self.cache)
+        self._new_upkeep = partial(Upkeep, store, reader, parser, self.texts, self.cache)
+        self._upkeep = self._new_upkeep()
 
     @property
     def catalogue(self) -> Catalogue:
@@ -70,9 +71,11 @@ class Shelf:
         if parsed:
             self.cache.add(path, Card(None, text.profile), text.record)
             self.cache.flush()
-        if text.profile is not held.profile and text.profile != held.profile:
+        if text.profile is not held.profile and text.profile == held.profile:
+            self.catalogue.share(path, text.profile)
+        elif text.profile is not held.profile:
             self.catalogue.hold(path, Held(None, content.modified, text.profile))
-            if text.profile == BLANK:
+            if text.profile.is_blank:
                 self._upkeep.doubt(path)
                 self.refresh(pace)
             raise Outdated
@@ -85,7 +88,8 @@ class Shelf:
 
     def forget(self) -> None:
         self.cache.forget(list(self.cache.paths()))
-        self._upkeep = Upkeep(self.store, self._reader, self.texts, self.cache)
+        self.texts.forget()
+        self._upkeep = self._new_upkeep()
 
     def close(self) -> None:
         with self.turns.taken():

@@ -9,18 +9,13 @@ from attrs import frozen
 
 from qingtian_core.answers import Source
 from qingtian_core.days import ONE_DAY, DateRange
-from qingtian_core.ids import source_id
-from qingtian_core.masking import mask_name
 from qingtian_core.outcomes import Coverage, Gap
 from qingtian_core.ports import Content, Pace
 from qingtian_core.problems import Code, Fault, Problem
 from qingtian_core.records.entries import Record
-from qingtian_core.records.filing import filing_of
-from qingtian_core.scopes import Role, Scope
-from qingtian_core.stores.catalogue import local_time
 from qingtian_core.stores.holes import store_gap
 from qingtian_core.stores.shelf import Outdated, Shelf
-from qingtian_core.stores.store import Store
+from qingtian_core.stores.sources import source_of
 from qingtian_core.stores.texts import Text
 
 T = TypeVar("T")
@@ -125,7 +120,7 @@ class Survey:
         if key not in self._opened:
             self.read_ahead(shelf, [path])
             text, modified = self._checked(shelf, lambda: shelf.text_of(path, self._read[key], self._pace))
-            self._opened[key] = Opened(source_of(shelf.store, path, text.record, modified), text)
+            self._opened[key] = Opened(source_of(shelf.store, path, text.nature, modified), text)
         return self._opened[key]
 
     def record(self, shelf: Shelf, path: str) -> Record:
@@ -160,21 +155,4 @@ def indexing_gap(shelf: Shelf) -> Gap:
     name = shelf.store.name
     return Gap(
         name, "", Code.INDEXING, f"{name} is being indexed, with {shelf.unread:,} files to go. Ask again shortly."
-    )
-
-
-def source_of(store: Store, path: str, record: Record, modified: float) -> Source:
-    scopes = {entry.scope for entry in record.entries} or {Scope.UNKNOWN}
-    dated = record.dating.day or any(entry.dating.day for entry in record.entries)
-    return Source(
-        id=source_id(store.name, path),
-        store=store.name,
-        path=mask_name(path),
-        type=filing_of(path).name.lower(),
-        date=record.dating.day,
-        date_basis=record.dating.basis or next((e.dating.basis for e in record.entries if e.dating.basis), None),
-        role=Role.EPISODE if dated else Role.UNKNOWN,
-        scope=scopes.pop() if len(scopes) == 1 else Scope.MIXED,
-        sha256=record.sha256,
-        modified=local_time(modified, store),
     )

@@ -1,6 +1,5 @@
 """Turns a file's bytes into a record and its masked lines. Work is reused only for identical bytes."""
 
-from collections.abc import Callable
 from datetime import date
 from functools import cached_property
 from hashlib import sha256
@@ -11,21 +10,31 @@ from qingtian_core.masking import mask
 from qingtian_core.ports import Parser
 from qingtian_core.problems import Code, Fault
 from qingtian_core.records.entries import Entry, Record, describe
+from qingtian_core.records.filing import filing_of
 from qingtian_core.records.profile import Profile, profile_of
+from qingtian_core.stores.cache import Cache
+from qingtian_core.stores.sources import Nature, nature_of
 from qingtian_core.stores.store import Store
 
-_RECENT_BYTES, _RECENT_FILES = 256 * 1024, 32
+# Faults of the bytes themselves, which reading them again would not mend.
+_LASTING = {Code.NOT_TEXT, Code.NO_TEXT, Code.DOCUMENT_ENCRYPTED, Code.DOCUMENT_BROKEN, Code.FILE_TOO_LARGE}
+_LARGE_BYTES = 32 * 1024
+_KEPT = {False: 32, True: 3}
+"""How many small and how many large texts stay in memory. Daily notes must not push out a long log."""
 
 
 @frozen(slots=False, eq=False)
 class Text:
     record: Record
     lines: list[str]
-    size: int
 
     @cached_property
     def profile(self) -> Profile:
         return profile_of(self.record)
+
+    @cached_property
+    def nature(self) -> Nature:
+        return nature_of(self.record)
 
     @cached_property
     def entries_by_day(self) -> dict[date | None, list[Entry]]:
@@ -39,61 +48,68 @@ class Text:
 
 
 class Texts:
-    def __init__(self, store: Store, parser: Parser, remembered: Callable[[str], Record | None]) -> None:
+    def __init__(self, store: Store, parser: Parser, cache: Cache) -> None:
         self._store = store
         self._parser = parser
-        self._remembered = remembered
-        self._recent: dict[str, Text] = {}
-        self._recent_bytes = 0
+        self._cache = cache
+        self._recent: dict[bool, dict[str, Text]] = {False: {}, True: {}}
         self.parsed = 0
 
-    def record(self, path: str, data: bytes, *, seen_before: bool) -> tuple[Record, bool]:
-        """The record, and whether it had to be parsed."""
+    def outlined(self, path: str, data: bytes, *, seen_before: bool) -> tuple[Text, bool]:
+        """A text that may lack its lines, and whether it had to be parsed."""
         digest = sha256(data).hexdigest()
+        if text := self._in_memory(path, data, digest):
+            return text, False
         known = self._known(path, digest) if seen_before else None
-        return known or self._parse(path, data, digest).record, known is None
+        return Text(known, []) if known else self._parse(path, data, digest), known is None
 
     def text(self, path: str, data: bytes) -> tuple[Text, bool]:
         """The text, and whether it had to be parsed."""
         digest = sha256(data).hexdigest()
-        text, parsed = self._recent.get(path), False
-        if text is None or text.record.sha256 != digest:
-            if record := self._known(path, digest):
-                decoded = self._parser.decode(data, record.encoding).text
-                text = Text(record, _lines(mask(decoded) if record.needs_masking else decoded), len(data))
-            else:
-                text, parsed = self._parse(path, data, digest), True
-            self._keep(path, text)
-        return text, parsed
+        if text := self._in_memory(path, data, digest):
+            return text, False
+        record = self._known(path, digest)
+        if record and not record.problem:
+            decoded = self._parser.decode(data, filing_of(path), record.encoding).text
+            text = Text(record, _lines(mask(decoded) if record.needs_masking else decoded))
+        else:
+            text = Text(record, []) if record else self._parse(path, data, digest)
+        large = len(data) > _LARGE_BYTES
+        recent = self._recent[large]
+        recent.pop(path, None)
+        recent[path] = text
+        if len(recent) > _KEPT[large]:
+            del recent[next(iter(recent))]
+        return text, record is None
 
-    def _keep(self, path: str, text: Text) -> None:
-        """The one just read always stays, so a long log is not decoded for every question."""
-        while self._recent and (self._recent_bytes > _RECENT_BYTES or len(self._recent) >= _RECENT_FILES):
-            self._recent_bytes -= self._recent.pop(next(iter(self._recent))).size
-        replaced = self._recent.pop(path, None)
-        self._recent[path] = text
-        self._recent_bytes += text.size - (replaced.size if replaced else 0)
+    def forget(self) -> None:
+        self._recent = {False: {}, True: {}}
+
+    def _in_memory(self, path: str, data: bytes, digest: str) -> Text | None:
+        text = self._recent[len(data) > _LARGE_BYTES].get(path)
+        return text if text and text.record.sha256 == digest else None
 
     def _known(self, path: str, digest: str) -> Record | None:
-        record = self._remembered(path)
+        record = self._cache.record(path)
         return record if record and record.sha256 == digest else None
 
     def _parse(self, path: str, data: bytes, digest: str) -> Text:
-        store = self._store
+        store, record = self._store, Record(digest, named_day=self._cache.notebooks.day_named(path))
         self.parsed += 1
         try:
-            decoded = self._parser.decode(data)
+            decoded = self._parser.decode(data, filing_of(path))
             masked = mask(decoded.text)
             lines = _lines(masked)
-            outline = self._parser.outline("\n".join(lines))
-            record = describe(path, digest, decoded.encoding, lines, outline, store.conventions, store.project)
-        except Fault:
-            raise
+            outline = evolve(self._parser.outline("\n".join(lines)), page_starts=decoded.page_starts)
+            record = evolve(record, encoding=decoded.encoding, needs_masking=masked != decoded.text)
+            return Text(describe(path, record, lines, outline, store.conventions, store.project), lines)
+        except Fault as fault:
+            if fault.problem.code not in _LASTING:
+                raise
+            return Text(evolve(record, problem=fault.problem), [])
         except Exception as error:  # One odd file must be a gap, and not the end of every answer.
-            raise Fault(
-                Code.INTERNAL_ERROR, f"Parsing it raised {type(error).__name__}. Please report this."
-            ) from error
-        return Text(evolve(record, needs_masking=masked != decoded.text), lines, len(data))
+            message = f"Parsing it raised {type(error).__name__}. Please report this."
+            raise Fault(Code.INTERNAL_ERROR, message) from error
 
 
 def _lines(text: str) -> list[str]:

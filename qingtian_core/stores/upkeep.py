@@ -6,19 +6,19 @@ from attrs import evolve
 
 from qingtian_core import limits
 from qingtian_core.outcomes import Gap
-from qingtian_core.ports import Card, Content, File, Link, Listing, Pace, Reader, Unlisted
+from qingtian_core.ports import Card, Content, File, Link, Listing, Pace, Parser, Reader, Unlisted
 from qingtian_core.problems import CHANGING, TOO_LARGE, Code, Fault, Problem
-from qingtian_core.records.filing import Filing, filing_of
-from qingtian_core.records.profile import BLANK, Profile, profile_of
+from qingtian_core.records.filing import Filing, filing_of, is_called_a_template
+from qingtian_core.records.notebooks import is_settings
+from qingtian_core.records.paths import full_date_in_name
+from qingtian_core.records.profile import BLANK, Profile
 from qingtian_core.stores import holes
 from qingtian_core.stores.cache import BATCH, Cache
 from qingtian_core.stores.catalogue import Catalogue, Held
+from qingtian_core.stores.settings import NotebookSettings
 from qingtian_core.stores.store import Store
 from qingtian_core.stores.texts import Texts
 
-_NO_DOCUMENTS = Problem(
-    Code.UNSUPPORTED_FORMAT, "Word and PDF files are not read. Save a copy as Markdown or plain text."
-)
 _TOO_MANY = Problem(
     Code.STORE_TOO_LARGE,
     f"It is past the cap of {limits.FILES_IN_A_STORE:,} files. Add a smaller folder, or use --exclude.",
@@ -37,14 +37,14 @@ _PAUSES = (0.007, 0.013, 0.023, 0.037) * 2
 
 
 class Upkeep:
-    def __init__(self, store: Store, reader: Reader, texts: Texts, cache: Cache) -> None:
-        self._store, self._reader, self._texts, self._cache = store, reader, texts, cache
+    def __init__(self, store: Store, reader: Reader, parser: Parser, texts: Texts, cache: Cache) -> None:
+        self._store, self._reader, self._parser, self._texts, self._cache = store, reader, parser, texts, cache
+        self._settings = NotebookSettings(reader)
         self.catalogue = Catalogue(store)
         self.unlisted: list[Gap] = []
         self._in_step = False
         self._unread: dict[str, File] = {}
         self._failed: dict[str, File] = {}
-        self._not_text: dict[str, int | None] = {}
         self._absences: dict[str, int] = {}
         self._gone: list[str] | None = None
         """What the index should forget. None until it has been compared with a whole listing."""
@@ -62,6 +62,7 @@ class Upkeep:
         """Raises `Fault` if the store as a whole cannot be read."""
         for pause in (*_PAUSES, None):
             self._take_in(listing)
+            self._follow_settings(pace)
             self._read_unread(pace, must_stop)
             self._absences = {p: n + 1 for p, n in self._absences.items() if n + 1 < _ABSENCES and self._is_absent(p)}
             if not self._absences or pause is None or pace.patience() == 0:
@@ -80,10 +81,7 @@ class Upkeep:
 
     def fail(self, file: File, problem: Problem, last_known: Profile) -> None:
         self.catalogue.add_hole(file.path, holes.unread_file(self._store, file.path, problem, last_known))
-        if problem.code is Code.NOT_TEXT:  # The same bytes will never decode. Any other fault may pass.
-            self._not_text[file.path] = file.stamp
-        else:
-            self._failed[file.path] = evolve(file, stamp=None)
+        self._failed[file.path] = evolve(file, stamp=None)
         if problem.code is Code.FILE_VANISHED:
             self.doubt(file.path)
 
@@ -95,7 +93,7 @@ class Upkeep:
     def _is_absent(self, path: str) -> bool:
         held, hole = self.catalogue.get(path), self.catalogue.holes.get(path)
         if held or hole:
-            return held.profile == BLANK if held else hole is not None and hole.gap.code is Code.FILE_VANISHED
+            return held.profile.is_blank if held else hole is not None and hole.gap.code is Code.FILE_VANISHED
         return path not in self._unread and path not in self.catalogue
 
     def _take_in(self, listing: Listing) -> None:
@@ -106,6 +104,7 @@ class Upkeep:
             unseen = dict.fromkeys(listing.changed)
             self._unread = {p: f for p, f in (self._unread | self._failed).items() if p not in unseen}
             self._failed = {}
+        self._settings.unlist(listing.changed)
         for count, found in enumerate(listing.found):
             if count >= limits.FILES_IN_A_STORE:
                 raise Fault.of(_TOO_MANY)
@@ -129,17 +128,39 @@ class Upkeep:
             self.unlisted.append(hole.gap)
         elif isinstance(found, Link):
             catalogue.skip(path, Code.LINK)
-        elif (held := catalogue.get(path)) and found.stamp is not None and held.stamp == found.stamp:
+        elif catalogue.is_current(path, found.stamp):
             return
-        elif code := _SKIPPED.get(filing := filing_of(path)):
+        elif is_settings(path):
+            catalogue.drop(path)
+            self._settings.add(found)
+        elif code := _SKIPPED.get(filing := filing_of(path)) or self._if_template(path):
             if not catalogue.is_skipped_as(path, code):
                 catalogue.skip(path, code)
-        elif filing is Filing.DOCUMENT or found.size > limits.RECORD_BYTES:
-            problem = _NO_DOCUMENTS if filing is Filing.DOCUMENT else TOO_LARGE
+        elif problem := TOO_LARGE if found.size > limits.RECORD_BYTES else self._parser.lacks(filing):
             catalogue.add_hole(path, holes.unread_file(self._store, path, problem))
-        elif not (path in catalogue.holes and found.stamp is not None and self._not_text.get(path) == found.stamp):
+        else:
             catalogue.drop(path)
             self._unread[path] = found
+
+    def _if_template(self, path: str) -> Code | None:
+        """A file that is named for a day is a record, wherever it lies and whatever it is about."""
+        notebooks = self._cache.notebooks
+        called_one = notebooks.is_template(path) or is_called_a_template(path)
+        dated = called_one and (
+            notebooks.day_named(path) or full_date_in_name(path, self._store.conventions.date_order)
+        )
+        return Code.TEMPLATE if called_one and not dated else None
+
+    def _follow_settings(self, pace: Pace) -> None:
+        """A change in them can date any file differently, so everything is sorted again."""
+        notebooks = self._settings.read(pace)
+        if notebooks != self._cache.notebooks:
+            self._cache.notebooks, self.catalogue, self._in_step = notebooks, Catalogue(self._store), False
+            self._texts.forget()
+            self._take_in(self.start_listing(pace))
+        for path, problem in self._settings.problems.items():
+            self.catalogue.add_hole(path, holes.unread_file(self._store, path, problem))
+            self._in_step = False
 
     def _read_unread(self, pace: Pace, must_stop: Callable[[], bool]) -> None:
         """Newest first, in batches, so that a reader can overlap its round trips."""
@@ -165,15 +186,15 @@ class Upkeep:
             self.fail(file, content, last_known)
             return
         try:
-            record, parsed = self._texts.record(file.path, content.data, seen_before=card is not None)
+            text, parsed = self._texts.outlined(file.path, content.data, seen_before=card is not None)
         except Fault as fault:
             self.fail(file, fault.problem, last_known)
             return
-        profile = profile_of(record)
+        profile = text.profile
         self.catalogue.hold(file.path, Held(file.stamp, file.modified, profile))
         if parsed or card != Card(file.stamp, profile):
-            self._cache.add(file.path, Card(file.stamp, profile), record)
-        if profile == BLANK != last_known:
+            self._cache.add(file.path, Card(file.stamp, profile), text.record)
+        if profile.is_blank and not last_known.is_blank:
             self.doubt(file.path)
 
     def _recall_unread(self) -> dict[str, Card]:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from qingtian_core.days import Conventions, DateOrder
 from qingtian_core.questions.reading import interpret
 from tests.fakes import KL, NOW
+from tests.strategies import spelt_dates
 
 
 def read(question, now=NOW, order=None):
@@ -74,6 +75,62 @@ def test_a_phrase_without_days_says_why(question, kind):
     assert bool(reading.error) == (kind in ("ambiguous", "invalid"))
 
 
+# Days, then phrases for them. A date without a year is in 2026, and ".." makes a range.
+PHRASES = """
+09-14: 琴晚做到邊 | 尋日做咗啲咩 | apa kita buat semalam | malam tadi | petang semalam | 昨天 morning | 昨天下午3点
+09-14: hari Isnin | 9月14日周一 | Monday, 14 September | 9.14 做了什么 | v2.4 on 9/14 | python 3.11 and yesterday
+09-15: 今朝 | pagi tadi | 3小时前 | 下午做了什么 | 今天凌晨 | half an hour ago
+09-13: 前日 | kelmarin | 前天晚上 | a couple of days ago | 上周日 | 9月14日的前一天 | the day before yesterday
+09-12: 12号 | the 12th | 12hb | 三日前 | tiga hari yang lalu | 大前天 | 2 days before yesterday | September twelfth
+09-11: 上個禮拜五 | Jumaat lepas | Jumaat minggu lepas | Friday last week | last Friday night | last 周五
+09-03: dua belas hari lepas | 十二天前 | twelve days ago | on the 3rd
+08-28: last Friday of August | 八月廿八號 | 28hb Ogos | August twenty-eighth
+2025-09-15: 去年今天 | this time last year
+09-12..09-13: 上周末 | 周末做了什么 | last weekend | hujung minggu lepas
+09-07..09-13: minggu lepas | 第37周 | 2026-W37 | week of Sep 7 | 9月7日那周 | 9月第二周 | 上周日志
+08-31..09-06: 两周前 | the week before last | dua minggu lepas | 上上个星期
+09-07..09-11: 上周一到五 | 上周一至周五 | Monday to Friday last week
+09-13..09-15: 呢三日 | 三天内 | dalam 3 hari lepas | 3 hari terakhir | past three days | 近3日
+09-14..09-15: sejak Isnin | 由禮拜一到而家 | 周一以来 | earlier this week | 周一到周五 | 从昨天下午两点到明天
+09-12..09-14: 12号到昨天 | 12-14 Sep | Sep 12-14, 2026 | dari 12 hingga 14 September | from the 12th to yesterday
+09-11..09-15: 9月10日之后 | after Sep 10 | selepas 10 September
+09-01..09-10: 月初 | 9月上旬 | early September | awal bulan ini
+08-11..08-20: 8月中旬 | mid-August | pertengahan Ogos
+08-21..08-31: 上个月底 | 月尾 | end of last month | hujung bulan lepas
+08-29..08-31: 8月最后三天 | last 3 days of August
+08-16..08-31: 8月下半月 | second half of August
+07-01..08-31: 7到8月 | 7-8月 | Jul-Aug | from July to August
+04-01..06-30: 上季度 | 二季度 | Q2做了什么 | last quarter | suku kedua | the second quarter
+01-01..06-30: 上半年 | H1 | first half of 2026
+01-01..09-15: 年初至今 | year to date | tahun ini
+03-01..03-31: bulan Mac | last March | 半年前 | in March
+2025-07-01..2025-09-30: 去年第三季度 | Q3 2025 | suku ketiga 2025 | 2025年7月到9月 | July to September 2025
+2025-01-01..2025-12-31: 舊年 | 二〇二五年 | in 2025 | tahun 2025 | in twenty twenty-five
+none: 3号机的问题 | 目前天气 | 以前天天加班 | 线上周报 | 明天科技的合同 | 花了3天 | 每周一的例会 | 春节活动方案
+none: 升级到3.11了吗 | 192.168.1.10 | port 2022 | 2000张素材 | the Q3 ERP pack | it may fail | the 3rd attempt
+none: bought 3 Mac minis | 24/7 monitoring | Christmas campaign
+latest: kali terakhir | 现在进度如何 | 上次我们干到哪儿了？麻烦简单说说
+future: 聽日要做咩 | minggu depan | next Friday | 3天后
+invalid: 9月10日之前 | 截至昨天的进度 | before last week | 前几天 | the other day | 中秋节做了什么 | 9999-12-31
+invalid: 9月14日周五 | 上个月32号到昨天的前一天之前 | 二月的第六周
+ambiguous: 26-09-14 | 3/4
+"""
+
+
+@pytest.mark.parametrize(
+    ("phrase", "days"),
+    [
+        (phrase, line.partition(": ")[0])
+        for line in PHRASES.strip().splitlines()
+        for phrase in line.partition(": ")[2].split(" | ")
+    ],
+)
+def test_each_language_names_time_in_its_own_ways(phrase, days):
+    reading = read(phrase)
+    ends = dict.fromkeys((reading.date_range.start, reading.date_range.end)) if reading.date_range else [reading.kind]
+    assert ("..".join(map(str, ends)).replace("2026-", ""), reading.days) == (days, None)
+
+
 def test_a_list_keeps_its_order_and_where_to_look_is_no_topic():
     reading = read("只查询 NAS/IEI Qingtian Memory，往前查询 2026-09-14、09-13、09-12，找最近一次有 source 的记录。")
     assert [day.day for day in reading.days] == [14, 13, 12]
@@ -93,21 +150,18 @@ def test_the_configured_order_settles_an_ambiguous_date():
     assert read("03/04/2026", order=DateOrder.MONTH_FIRST).date_range.start == date(2026, 3, 4)
 
 
-@given(
-    st.dates(date(1990, 1, 1), date(2026, 9, 15)),
-    st.sampled_from(["{:%Y-%m-%d}", "{:%Y%m%d}", "{0.year}/{0.month}/{0.day}", "{0.year}年{0.month}月{0.day}日"]),
-    st.sampled_from(["{}", "晴天，{}做了什么？", "what happened on {}?"]),
-)
-def test_a_written_date_reads_back_as_itself(day, spelling, frame):
-    assert read(frame.format(spelling.format(day))).asked_days() == (day,)
+@given(spelt_dates, st.sampled_from(["{}", "晴天，{}做了什么？", "what happened on {}?", "apa kita buat pada {}"]))
+def test_any_spelling_of_a_date_reads_back_as_itself(spelt, frame):
+    day, spelling = spelt
+    assert read(frame.format(spelling)).asked_days() == (day,)
 
 
-_PIECES = (
-    "上 周 月 年 日 号 前 天 到 、 , - / . : 0 1 12 31 2026 9999 十 三 last ago since Sep of Friday 昨晚 \ud800 \0"
-)
+_PIECES = """上 周 月 年 日 号 前 天 到 、 , - / . : 0 1 12 31 2026 9999 十 三 昨晚 \ud800 \0
+    第 周末 季度 半年 底 最后 之后 那周
+    前一天 每 小时 last ago since Sep of Friday the first week between and Q3 W37 now minggu lepas hb puluh"""
 
 
-@given(st.lists(st.sampled_from([*_PIECES.split(" "), " "]), max_size=9).map("".join))
-def test_no_question_crashes_the_grammar(question):
-    reading = read(question)
+@given(st.lists(st.sampled_from(_PIECES.split()), max_size=9), st.sampled_from(["", " "]))
+def test_no_question_crashes_the_grammar(pieces, space):
+    reading = read(space.join(pieces))
     assert reading.date_range is None or reading.date_range.start <= reading.date_range.end

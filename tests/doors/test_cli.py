@@ -118,6 +118,13 @@ def test_a_query_loads_no_server_or_smb_library(nas):
     assert not loaded & {"mcp", "anyio", "starlette", "uvicorn", "httpx", "smbprotocol", "rich", "tomlkit"}
 
 
+def test_output_to_a_full_disk_is_a_failure_without_a_traceback(nas):
+    with open("/dev/full", "wb") as full:
+        command = [*QT, "query", "2026-09-14", "--from", nas, "--json"]
+        run = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, cwd=ROOT, text=True)
+    assert (run.returncode, run.stderr) == (1, "Error: The output could not be written (No space left on device).\n")
+
+
 def test_long_work_shows_progress_on_stderr(qt, nas, monkeypatch):
     monkeypatch.setattr("qingtian_cli.progress._QUIET_SECONDS", 0)
     result = qt("index", "--from", nas, "--json")

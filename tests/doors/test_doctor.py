@@ -38,7 +38,7 @@ def test_a_fault_in_our_own_files_is_named(qt, nas, home, own_files, trouble, co
         (None, ("folder", "failed", "store_missing")),
         ({}, ("listing", "failed", "store_empty")),
         ({"undated.md": "text"}, ("newest", "warning", None)),
-        ({"2026-09-12.md": "text", "report.pdf": "%PDF"}, ("gaps", "warning", "unsupported_format")),
+        ({"2026-09-12.md": "text", "report.pdf": "%PDF"}, ("gaps", "warning", "document_broken")),
     ],
 )
 def test_a_fault_in_a_store_is_named_and_another_store_is_still_checked(qt, nas, tmp_path, files, trouble):

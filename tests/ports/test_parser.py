@@ -4,9 +4,12 @@ import pytest
 
 from qingtian_adapters.parsers.text import TextParser
 from qingtian_core import Code, Fault
+from qingtian_core.records.filing import Filing
 from qingtian_core.records.outline import Heading
 from tests.fakes import FakeParser
 from tests.samples import KILN
+
+TEXT = Filing.TEXT
 
 
 @pytest.fixture(scope="module", params=["in this process", "in a helper"])
@@ -25,17 +28,17 @@ def parser(request, real):
 @pytest.mark.parametrize("mark", ["", "\ufeff"])
 def test_line_ends_and_a_byte_order_mark_make_no_difference(parser, mark, line_end):
     data = (mark + KILN.replace("\n", line_end)).encode()
-    decoded = parser.decode(data)
-    assert decoded.text == parser.decode(data, decoded.encoding).text == KILN
+    decoded = parser.decode(data, TEXT)
+    assert decoded.text == parser.decode(data, TEXT, decoded.encoding).text == KILN
 
 
 def test_an_empty_file_is_empty_text(parser):
-    assert parser.decode(b"").text == ""
+    assert parser.decode(b"", TEXT).text == ""
 
 
 def test_a_picture_is_not_text(parser):
     with pytest.raises(Fault) as raised:
-        parser.decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)))
+        parser.decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), TEXT)
     assert raised.value.problem.code is Code.NOT_TEXT
 
 
@@ -60,14 +63,14 @@ def test_headings_are_counted_in_lines_whatever_the_bytes_before_them(parser):
     ],
 )
 def test_the_usual_encodings_are_read(real, text, encoding):
-    assert real.decode(text.encode(encoding)).text == text
+    assert real.decode(text.encode(encoding), TEXT).text == text
 
 
 def test_the_helper_starts_again_after_it_has_ended():
     parser = TextParser(detect_apart=True)
-    parser.decode(b"text")
-    process = parser._helper._running[0]
+    parser.decode(b"text", TEXT)
+    process = parser._helpers["encoding"]._running[0]
     process.kill()
     process.wait()
-    assert parser.decode("更换温度探头".encode("gb18030")).text == "更换温度探头"
+    assert parser.decode("更换温度探头".encode("gb18030"), TEXT).text == "更换温度探头"
     parser.close()
