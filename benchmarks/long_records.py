@@ -19,7 +19,8 @@ TEN_YEARS = 3650
 def log(days: int) -> str:
     chance = random.Random(1)
     return "".join(
-        f"## {LAST_DAY - timedelta(days=back)}\n\n{lines_of(chance, 6, '- ')}\n### 下一步\n\n{lines_of(chance, 2, '- ')}\n"
+        f"## {LAST_DAY - timedelta(days=back)}\n\n{lines_of(chance, 6, '- ')}\n"
+        f"### 下一步\n\n{lines_of(chance, 2, '- ')}\n"
         for back in reversed(range(days))
     )
 
@@ -63,8 +64,8 @@ def one_day(scratch: Path) -> None:
             times.append(milliseconds(lambda memory=memory, days=days: memory.query(next(days)).items[0], 300))
     hashing = milliseconds(lambda: sha256(path.read_bytes()).digest(), 300)
     print(
-        f"one day of a ten-year log ({path.stat().st_size / MIB:.1f} MiB): {times[1]:.2f} ms, against an ordinary call's "
-        f"{times[0]:.2f} ms plus {hashing:.2f} ms to read and hash it"
+        f"one day of a ten-year log ({path.stat().st_size / MIB:.1f} MiB): {times[1]:.2f} ms, "
+        f"against an ordinary call's {times[0]:.2f} ms plus {hashing:.2f} ms to read and hash it"
     )
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _LIBRARIES = {Filing.WORD: "docx", Filing.PDF: "pypdfium2"}
 _MESSAGES = {
-    Code.NOT_TEXT: "It is not text in UTF-8, UTF-16, GB18030, Big5 or Latin-1. Save it as UTF-8.",
+    Code.NOT_TEXT: "It is not text, or mixes encodings, or is in an unusual one. Save it as UTF-8.",
     Code.MISSING_EXTRA: "It needs the documents extra. In Qingtian's folder, run: pip install '.[documents]'.",
     Code.DOCUMENT_ENCRYPTED: "It needs a password. Save a copy without one.",
     Code.DOCUMENT_BROKEN: "It is damaged, or is not what its extension says. Open it, and save it again.",

@@ -1,14 +1,14 @@
 """The parts of speech that the language tables use."""
 
 from collections.abc import Mapping
-from enum import Enum, StrEnum, auto
+from enum import IntEnum, StrEnum, auto
 
 from attrs import frozen
 
 from qingtian_core.days import Unit
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     # Times. The comment gives what a word's value means.
     NIGHT = auto()
     DAY = auto()  # days from today

@@ -12,6 +12,7 @@ from qingtian_core.questions.times import Doubt
 from qingtian_core.questions.tokens import Token
 
 JOINERS = {Kind.AND, Kind.COMMA, Kind.TO, Kind.UNTIL}
+_NUMBERS = {Kind.NUMBER, Kind.ORDINAL}
 NOTHING = Token(Kind.FILLER, 0, 0)
 # Another date in the question can show its order.
 _MONTH_FIRST = re.compile(r"[0-9]{4}/[0-9]|(?<![0-9/])(?:0?[1-9]|1[0-2])/(?:1[3-9]|2[0-9]|3[01])(?![0-9])")
@@ -26,10 +27,10 @@ def at(tokens: list[Token], index: int) -> Token:
 def with_written_dates(text: str, tokens: list[Token]) -> list[Token]:
     """Raises `Refusal` for a date that does not exist or reads in two ways."""
     tokens = [_as_time(text, token) if token.written else token for token in tokens]
-    for index in (*range(len(tokens)), *reversed(range(len(tokens)))):
-        token = tokens[index]
-        if token.kind in (Kind.NUMBER, Kind.ORDINAL) and 0 < token.value <= 31:
-            tokens[index] = _leaning(text, tokens, index) or token
+    numbers = [index for index, token in enumerate(tokens) if 0 < token.value <= 31 and token.kind in _NUMBERS]
+    for index in (*numbers, *reversed(numbers)):
+        if tokens[index].kind in _NUMBERS:
+            tokens[index] = _leaning(text, tokens, index) or tokens[index]
     return tokens
 
 

@@ -64,6 +64,7 @@ _WORD = re.compile(rf"[{_HAN}]{{2,}}|[^\W{_HAN}](?:(?:[^\W{_HAN}]|[-./:+#@])*[^\
 _HAS_HAN = re.compile(f"[{_HAN}]")
 _TOPICAL = {Kind.OTHER, Kind.OCCASION, Kind.COUNTER}
 _NEVER_TOPICAL = {Kind.TIME, Kind.FILLER, Kind.OF, Kind.IN, Kind.AND, Kind.COMMA, Kind.TO}
+_PASSED_OVER = {Kind.TIME_OF_DAY}
 _BRACKETS = set("()[]【】「」“”\"'`?？。.!")
 # A clause that says where to look, or where not to, names no topic.
 _WHERE_TO_LOOK = re.compile(
@@ -97,7 +98,7 @@ def _read(question: str, now: datetime, order: DateOrder | None) -> Reading:
         raise Refusal(Code.LIMIT_EXCEEDED, message)
     folded, today = _folded(question), now.date()
     scanned = scan(folded, order)
-    meaningful = [t for t in scanned if t.kind is not Kind.TIME_OF_DAY and folded[t.start : t.end] not in _BRACKETS]
+    meaningful = [t for t in scanned if t.kind not in _PASSED_OVER and folded[t.start : t.end] not in _BRACKETS]
     dated = with_written_dates(folded, rewrite(NUMBERS, meaningful, now))
     series = Series(folded, rewrite(GRAMMAR, dated, now), today)
     spans = series.spans()
@@ -159,7 +160,7 @@ def reading_of(
 def _terms(folded: str, read: list[Token], scanned: list[Token]) -> tuple[str, ...]:
     """What is left once times and fillers are gone."""
     # Words that took part in no time stay, unless they stand alone: 上 in 上传, but not "last".
-    taken = [(t.start, t.end) for t in scanned if t.kind is Kind.TIME_OF_DAY]
+    taken = [(t.start, t.end) for t in scanned if t.kind in _PASSED_OVER]
     taken += [match.span() for match in _WHERE_TO_LOOK.finditer(folded)]
     for token in read:
         said = folded[token.start : token.end]

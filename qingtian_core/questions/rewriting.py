@@ -1,6 +1,6 @@
 """Applies a table of rules to tokens. `OF` tokens between a pattern's parts are passed over."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from datetime import datetime
 
 from qingtian_core.days import Unit
@@ -12,7 +12,7 @@ Meaning = Time | Token | None
 """What the matched tokens become. None if the rule does not apply after all."""
 Rule = Callable[..., Meaning]
 """Is given the local time and the matched tokens."""
-Grammar = list[tuple[tuple[Kind, ...], frozenset[Kind], Rule]]
+Grammar = list[tuple[str, Rule]]
 
 
 def word(kind: Kind, value: int = 0, unit: Unit | None = None) -> Token:
@@ -20,44 +20,38 @@ def word(kind: Kind, value: int = 0, unit: Unit | None = None) -> Token:
 
 
 def compiled(*tables: dict[str, Rule]) -> Grammar:
-    patterns = [(tuple(Kind[name] for name in key.split()), rule) for table in tables for key, rule in table.items()]
-    return [(pattern, frozenset(pattern), rule) for pattern, rule in patterns]
+    return [(_spelt([Kind[name] for name in key.split()]), rule) for table in tables for key, rule in table.items()]
 
 
 def rewrite(grammar: Grammar, tokens: list[Token], now: datetime) -> list[Token]:
-    present = {token.kind for token in tokens}
-    for pattern, needed, rule in grammar:
-        if needed <= present:
-            tokens = list(_apply(pattern, rule, tokens, now))
-            present = {token.kind for token in tokens}
+    tokens = list(tokens)
+    shape, places = _shape(tokens)
+    for pattern, rule in grammar:
+        at = -1
+        while pattern in shape and (at := shape.find(pattern, at + 1)) >= 0:
+            matched = places[at : at + len(pattern)]
+            if made := _apply(rule, [tokens[place] for place in matched], now):
+                tokens[matched[0] : matched[-1] + 1] = [made]
+                shape, places = _shape(tokens)
     return tokens
 
 
-def _apply(pattern: tuple[Kind, ...], rule: Rule, tokens: list[Token], now: datetime) -> Iterator[Token]:
-    index = 0
-    while index < len(tokens):
-        matched = _match(pattern, tokens, index) if tokens[index].kind is pattern[0] else []
-        parts = [tokens[at] for at in matched]
-        try:
-            meaning = rule(now, *parts) if parts else None
-        except (ValueError, OverflowError):  # A million days ago.
-            meaning = word(Kind.UNREAD)
-        if meaning is None:
-            yield tokens[index]
-            index += 1
-        else:
-            made = meaning if isinstance(meaning, Token) else Token(Kind.TIME, 0, 0, time=meaning)
-            yield Token(made.kind, parts[0].start, parts[-1].end, made.value, made.unit, time=made.time)
-            index = matched[-1] + 1
+def _shape(tokens: list[Token]) -> tuple[str, list[int]]:
+    """A character for each token's kind, so that matching a pattern is one search; and where each token is."""
+    passed_over = Kind.OF
+    places = [place for place, token in enumerate(tokens) if token.kind is not passed_over]
+    return _spelt([tokens[place].kind for place in places]), places
 
 
-def _match(pattern: tuple[Kind, ...], tokens: list[Token], index: int) -> list[int]:
-    matched: list[int] = []
-    for kind in pattern:
-        while matched and index < len(tokens) and tokens[index].kind is Kind.OF:
-            index += 1
-        if index == len(tokens) or tokens[index].kind is not kind:
-            return []
-        matched.append(index)
-        index += 1
-    return matched
+def _spelt(kinds: list[Kind]) -> str:
+    return bytes(kinds).decode()
+
+
+def _apply(rule: Rule, parts: list[Token], now: datetime) -> Token | None:
+    try:
+        meaning = rule(now, *parts)
+    except (ValueError, OverflowError):  # A million days ago.
+        meaning = word(Kind.UNREAD)
+    if isinstance(meaning, Token):
+        return Token(meaning.kind, parts[0].start, parts[-1].end, meaning.value, meaning.unit, time=meaning.time)
+    return Token(Kind.TIME, parts[0].start, parts[-1].end, time=meaning) if meaning else None

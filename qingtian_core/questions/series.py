@@ -14,6 +14,8 @@ from qingtian_core.questions.times import Doubt, Time, fixed
 from qingtian_core.questions.tokens import Token
 
 _EXAMPLES = "Ask with a date such as 2026-09-14, 9月14日, 昨晚, last week or 2026-09-12 to 2026-09-14."
+_NEVER_READ = {Kind.UNREAD, Kind.OCCASION, Kind.OFFSET, Kind.NTH}
+_INSIDE_A_RUN = {*JOINERS, Kind.OF, Kind.IN}
 _LEADS_A_TIME = {Kind.IN, Kind.SINCE, Kind.BETWEEN}
 _UNREAD_BEFORE = {Kind.LEADS, Kind.BEFORE, Kind.UNTIL, Kind.PART, Kind.NTH, Kind.EDGE, Kind.LENGTH}
 _UNREAD_AFTER = {Kind.TRAILS, Kind.AGO, Kind.PAST, Kind.PART_AFTER, Kind.NTH, Kind.AROUND}
@@ -41,19 +43,26 @@ class Series:
 
     def spans(self) -> list[DateRange]:
         for index, token in enumerate(self.tokens):
-            is_a_topic = token.kind is Kind.OCCASION and self._describes_something(index)
-            lost_anchor = token.kind is Kind.OFFSET or (token.kind is Kind.NTH and token.time)
-            if (token.kind in (Kind.UNREAD, Kind.OCCASION) and not is_a_topic) or lost_anchor:
+            if token.kind in _NEVER_READ and not self._is_a_topic(index):
                 raise self._unreadable(token, token)
         return [span for run in self._runs() for span in self._spans_of(run)]
+
+    def _is_a_topic(self, index: int) -> bool:
+        """春节活动 and "the first day" are."""
+        token = self.tokens[index]
+        return (
+            self._describes_something(index)
+            if token.kind is Kind.OCCASION
+            else token.kind is Kind.NTH and not token.time
+        )
 
     def _runs(self) -> Iterator[list[int]]:
         """The positions of times that stand together, with nothing but joiners between them."""
         run: list[int] = []
         for index, token in enumerate(self.tokens):
-            if token.kind is Kind.TIME:
+            if token.time and token.kind is Kind.TIME:
                 run.append(index)
-            elif token.kind not in JOINERS and token.kind not in (Kind.OF, Kind.IN) and run:
+            elif run and token.kind not in _INSIDE_A_RUN:
                 yield run
                 run = []
         if run:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from attrs import frozen
+from attrs import define
 
 from qingtian_core.days import DateOrder, Unit
 from qingtian_core.language import LANGUAGES
@@ -32,8 +32,10 @@ _LONGEST_SPELLING = 6
 _LOOKBEHIND = 12
 
 
-@frozen
+@define
 class Token:
+    """Never changed. A frozen class would take several times as long to make."""
+
     kind: Kind
     start: int
     end: int
@@ -95,11 +97,12 @@ def _listed(text: str, atoms: list[re.Match[str]]) -> Token | None:
     for last in atoms:
         end = last.end()
         # A command line spells "last night" as last-night or last_night.
-        rows = _LEXICON.get("-".join(text[start:end].replace("_", "-").split()))
+        said = text[start:end]
+        rows = _LEXICON.get(said if said.isalpha() else "-".join(said.replace("_", "-").split()))
         if rows is None:
             break
         for row in rows:
-            if _fits(row, text, start, end):
+            if not (row.unless_before or row.unless_after) or _fits(row, text, start, end):
                 found = row, end
                 break
     if found is None:
@@ -127,6 +130,8 @@ def _joins_words(text: str, position: int) -> bool:
 
 def _unlisted(text: str, atom: re.Match[str]) -> Token:
     start, end = atom.span()
+    if not atom[0][0].isnumeric() and atom[0] not in "两兩":
+        return Token(Kind.OTHER, start, end)
     if atom.lastgroup == "odd_date":
         return Token(Kind.UNREAD, start, end)
     if atom.lastgroup == "clock" and (CLOCK.match(atom[0]) or ":" not in atom[0]):

@@ -1,7 +1,5 @@
 """Weighs a file's possible day markers against each other, and keeps those that open a day."""
 
-from itertools import accumulate
-
 from qingtian_core.language.words import Mark
 from qingtian_core.records.checkpoint import is_label
 from qingtian_core.records.dating import Dating
@@ -80,11 +78,13 @@ def _believable(markers: list[Section], lines: list[str]) -> list[Section]:
 
 
 def _in_sequence(markers: list[tuple[Section, Dating]]) -> list[Section]:
-    """Among clear markers, a vague one such as 3.11 counts only if it falls between its neighbours, or near the last."""
+    """Among clear markers, a vague one such as 3.11 counts only between its neighbours, or near the last."""
     clear = [dating.day if can_stand_alone(section) else None for section, dating in markers]
     if not any(clear):
         return [section for section, _ in markers]
-    following = list(accumulate(reversed(clear), lambda later, day: day or later))[::-1]
+    following = list(clear)
+    for at in reversed(range(len(clear) - 1)):
+        following[at] = clear[at] or following[at + 1]
     kept, previous = [], None
     for (section, dating), later in zip(markers, following, strict=True):
         day = dating.day

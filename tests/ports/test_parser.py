@@ -66,6 +66,12 @@ def test_the_usual_encodings_are_read(real, text, encoding):
     assert real.decode(text.encode(encoding), TEXT).text == text
 
 
+@pytest.mark.parametrize("appended", [b"caf\xe9\n", "追加一行\n".encode("gbk")])
+def test_a_file_that_mixes_encodings_is_a_fault_and_not_garbled_text(real, appended):
+    with pytest.raises(Fault, match="mixes encodings"):
+        real.decode("今天修好了窑\n".encode() + appended, TEXT)
+
+
 def test_the_helper_starts_again_after_it_has_ended():
     parser = TextParser(detect_apart=True)
     parser.decode(b"text", TEXT)
