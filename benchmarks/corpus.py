@@ -14,6 +14,7 @@ _CHINESE = (
     "检查 备份 隧道 权限 探头 校准 部署 回滚 客户 地址 订单 索引 日志 证书 网络 磁盘 脚本 配置 测试 失败 恢复 温度"
 )
 _ENGLISH = "backup tunnel probe deploy rollback invoice index cache retry timeout schema release kiln-ctl v2.4 sensor"
+CHINESE, ENGLISH = _CHINESE.split(), _ENGLISH.split()
 _CHECKPOINTS = (("已完成", "尚未完成", "下一步"), ("Done", "Open questions", "Next steps"))
 
 
@@ -36,13 +37,13 @@ def _record(chance: random.Random, day: date) -> str:
     text, section = f"# 工作记录 {day}\n", 0
     while len((text + ending).encode()) < RECORD_BYTES - 250:
         section += 1
-        text += f"\n## {section}. {chance.choice(_CHINESE.split())}\n\n{lines_of(chance, 5, '')}"
+        text += f"\n## {section}. {chance.choice(CHINESE)}\n\n{lines_of(chance, 5, '')}"
     return text + ending
 
 
 def lines_of(chance: random.Random, count: int, bullet: str) -> str:
     def line() -> str:
-        chinese, english = chance.choices(_CHINESE.split(), k=9), chance.choices(_ENGLISH.split(), k=4)
+        chinese, english = chance.choices(CHINESE, k=9), chance.choices(ENGLISH, k=4)
         return f"{bullet}{''.join(chinese)}，{' '.join(english)} {chance.randrange(10_000)}。\n"
 
     return "".join(line() for _ in range(count))

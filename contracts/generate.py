@@ -6,7 +6,7 @@ from pathlib import Path
 
 from qingtian_adapters.mcp.tools import INSTRUCTIONS, TOOLS
 from qingtian_adapters.schema import schema_of
-from qingtian_core import Answer, Code
+from qingtian_core import Answer, Code, Comparison, Verification
 
 FOLDER = Path(__file__).parent
 _PROPERTIES = "tests/core/test_invariants.py"
@@ -17,6 +17,8 @@ def contracts() -> dict[str, str]:
     return {
         "tools.json": _json({"instructions": INSTRUCTIONS, "tools": TOOLS}),
         "answer.schema.json": _json({"title": "Qingtian answer", **schema_of(Answer)}),
+        "verification.schema.json": _json({"title": "Qingtian verification", **schema_of(Verification)}),
+        "comparison.schema.json": _json({"title": "Qingtian comparison", **schema_of(Comparison)}),
         "error-codes.md": _error_codes(),
         "invariants.md": _invariants(),
     }

@@ -6,7 +6,7 @@ from typing import Self
 
 from attrs import frozen
 
-from qingtian_core import Answer, Indexed, Inventory, Reading, Scope, Shown
+from qingtian_core import Answer, Comparison, Indexed, Inventory, Reading, Scope, Shown, Verification
 from qingtian_core.ports import Transport
 
 
@@ -31,7 +31,7 @@ class Memory:
         store: Sequence[str] | None = None,
         scope: Scope | str | None = None,
     ) -> Answer:
-        """Quotes the records of the days that `question` names, such as 昨晚 or "last week"."""
+        """Quotes the records of the days that `question` names, or those about its topic."""
         return self.transport.query(
             {
                 "query": question,
@@ -45,6 +45,16 @@ class Memory:
                 "scope": scope,
             }
         )
+
+    def verify(
+        self, claims: Sequence[str], *, when: str | None = None, store: Sequence[str] | None = None
+    ) -> Verification:
+        """Which of these phrases the records mention, on the days that `when` names if it is given."""
+        return self.transport.verify({"claims": claims, "when": when, "store": store})
+
+    def compare(self, baseline: str, candidate: str, *, store: Sequence[str] | None = None) -> Comparison:
+        """The tasks completed, added, dropped and still open between two days, or two sources by their ids."""
+        return self.transport.compare({"baseline": baseline, "candidate": candidate, "store": store})
 
     def show(self, id: str, *, lines: str | None = None) -> Shown:
         """A source or an entry, by an id from an answer. `lines` is a range such as "10-25"."""

@@ -10,7 +10,9 @@ from qingtian_adapters.config import ConfigFile, StoreConfig, zone_named
 from qingtian_adapters.crashes import report_crash
 from qingtian_adapters.credentials import CredentialsFile
 from qingtian_adapters.home import Home
+from qingtian_adapters.index.spelling import Dictionaries
 from qingtian_adapters.index.sqlite import SqliteIndex, delete_indexes, index_file
+from qingtian_adapters.index.tantivy import TantivyIndex
 from qingtian_adapters.locations import locate, name_for
 from qingtian_adapters.memory import Memory
 from qingtian_adapters.pace import CallPace, Progress, moment
@@ -23,6 +25,7 @@ from qingtian_core.admission import Gate
 from qingtian_core.credentials import LOCAL
 from qingtian_core.days import Conventions
 from qingtian_core.questions.reading import interpret
+from qingtian_core.search.tokens import Tokeniser
 from qingtian_core.service import Service
 from qingtian_core.stores.shelf import Shelf
 from qingtian_core.stores.store import Store
@@ -51,12 +54,13 @@ def open_memory(
     given = stores_at(locations)
     parser, closing = TextParser(detect_apart=served), Event()
 
-    passwords = Passwords(home.passwords, ask_password)
+    passwords, tokeniser = Passwords(home.passwords, ask_password), Tokeniser(Dictionaries())
 
     def shelve(store: StoreConfig) -> Shelf:
         reader = DeadlineReader(lambda: _reader(store, home, passwords))
-        index = SqliteIndex(index_file(home.index, store.location, store.project, conventions.date_order))
-        return Shelf(Store(store.name, conventions, store.project, configured=not given), reader, parser, index)
+        path = index_file(home.index, store.location, store.project, conventions.date_order)
+        described = Store(store.name, conventions, store.project, configured=not given)
+        return Shelf(described, reader, parser, SqliteIndex(path), TantivyIndex(path.with_suffix(".search")), tokeniser)
 
     def start_call(urgent: bool) -> CallPace:
         return CallPace(clock(), config.deadline_seconds, served and urgent, progress, closing)
@@ -68,7 +72,7 @@ def open_memory(
 
     shelves = _Shelves(lambda: given or config_file.read().stores, shelve)
     gate = Gate(CredentialsFile(home.credentials), AuditLog(home.audit_log), shelves.current, report_crash)
-    service = Service(gate, credential, conventions, start_call)
+    service = Service(gate, credential, conventions, tokeniser, start_call)
     return Memory(service, lambda question: interpret(question, clock(), conventions), close)
 
 

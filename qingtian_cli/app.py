@@ -20,7 +20,7 @@ def main() -> None:
 
 
 for _command in (
-    *(asking.query, asking.when, asking.show),
+    *(asking.query, asking.when, asking.show, asking.verify, asking.compare),
     *(stores.store, stores.sources, stores.index),
     *(auditing.audit, checking.doctor, serving.mcp),
 ):

@@ -1,4 +1,4 @@
-"""qt query, when and show."""
+"""qt query, when, show, verify and compare."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +8,7 @@ import click
 from qingtian_cli import terminal
 from qingtian_cli.command import TEXT, Command, F, finish, json_flag, opened, reading_flags, store_flag
 from qingtian_cli.views.answer import answer_view, reading_view, shown_header
+from qingtian_cli.views.checks import comparison_view, verification_view
 from qingtian_core import Scope, Status, limits
 
 
@@ -28,12 +29,12 @@ def _limited(flag: str, what: str, limit: limits.Limit) -> Callable[[F], F]:
 def query(
     text: tuple[str, ...], locations: tuple[str, ...], now: str | None, tz: str | None, as_json: bool, **options: Any
 ) -> None:
-    """Quote the records of the days that TEXT names.
+    """Quote the records of the days that TEXT names, or those about its topic.
 
     \b
       qt query last-night
       qt query "晴天，昨晚我们做到哪里？"
-      qt query 上次 --from examples
+      qt query 探头 --also thermocouple --from examples
     """
     with opened(locations, now, tz) as memory:
         answer = memory.query(" ".join(text), **options)
@@ -72,3 +73,37 @@ def show(id: str, lines: str | None, as_json: bool, **flags: Any) -> None:
     if not as_json:
         terminal.print_lines([shown_header(shown)], to_stderr=True)
     finish(shown.status, shown, as_json, lambda: [shown.text] if shown.source else [])
+
+
+@click.command(cls=Command)
+@click.argument("claims", type=TEXT, nargs=-1, required=True)
+@click.option("--when", type=TEXT, metavar="TEXT", help="Count only the records of this time.")
+@reading_flags
+@store_flag
+@json_flag
+def verify(claims: tuple[str, ...], when: str | None, store: tuple[str, ...], as_json: bool, **flags: Any) -> None:
+    """Check which of these CLAIMS the records mention. Quote each one; a mention is no confirmation.
+
+    \b
+      qt verify "更换温度探头" "1731 张素材" --when 昨晚
+    """
+    with opened(**flags) as memory:
+        verification = memory.verify(claims, when=when, store=store)
+    finish(verification.status, verification, as_json, lambda: verification_view(verification))
+
+
+@click.command(cls=Command)
+@click.argument("baseline", type=TEXT)
+@click.argument("candidate", type=TEXT)
+@reading_flags
+@store_flag
+@json_flag
+def compare(baseline: str, candidate: str, store: tuple[str, ...], as_json: bool, **flags: Any) -> None:
+    """Show the tasks completed, added, dropped and still open between two days, or two sources by their ids.
+
+    \b
+      qt compare 2026-09-10 上次
+    """
+    with opened(**flags) as memory:
+        comparison = memory.compare(baseline, candidate, store=store)
+    finish(comparison.status, comparison, as_json, lambda: comparison_view(comparison))

@@ -14,6 +14,7 @@ from qingtian_core.answers import (
     Shown,
     Source,
 )
+from qingtian_core.checks.results import Changes, Claim, Comparison, Mention, Missing, Side, Verification
 from qingtian_core.days import DateRange
 from qingtian_core.outcomes import Gap, Status
 from qingtian_core.problems import Code, Fault, Problem, QingtianError, Refusal
@@ -22,7 +23,10 @@ from qingtian_core.scopes import Role, Scope
 
 __all__ = [
     "Answer",
+    "Changes",
+    "Claim",
     "Code",
+    "Comparison",
     "DateRange",
     "Day",
     "Fallback",
@@ -33,6 +37,8 @@ __all__ = [
     "Item",
     "ListedEntry",
     "ListedSource",
+    "Mention",
+    "Missing",
     "Problem",
     "ProjectState",
     "QingtianError",
@@ -42,6 +48,8 @@ __all__ = [
     "Role",
     "Scope",
     "Shown",
+    "Side",
     "Source",
     "Status",
+    "Verification",
 ]

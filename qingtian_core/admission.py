@@ -10,15 +10,16 @@ from typing import Any, Generic, TypeVar
 from attrs import evolve, frozen
 
 from qingtian_core.answers import Answer, Indexed, Inventory, Shown
-from qingtian_core.arguments import Parameter, check, quoted
+from qingtian_core.arguments import Parameter, check, quoted, subject_in
 from qingtian_core.audit import Admission, conclusion_of
+from qingtian_core.checks.results import Comparison, Verification
 from qingtian_core.credentials import Credential, Operation
 from qingtian_core.outcomes import Failed, Refused
 from qingtian_core.ports import AuditSink, Credentials
 from qingtian_core.problems import Code, Problem, QingtianError, Refusal
 from qingtian_core.stores.shelf import Shelf
 
-R = TypeVar("R", Answer, Shown, Inventory, Indexed)
+R = TypeVar("R", Answer, Verification, Comparison, Shown, Inventory, Indexed)
 
 
 @frozen
@@ -48,14 +49,13 @@ class Gate:
         except Exception as error:  # noqa: BLE001 - it is recorded and reported below
             denial = self._outcome_of(error)
 
-        subject = call.arguments.get("query") or call.arguments.get("id")
         admission = Admission(
             call.operation,
             quoted(name),
             credential.version if credential else None,
             tuple(shelf.store.name for shelf in shelves),
             denial.problem.code if denial else None,
-            subject if isinstance(subject, str) else "",
+            subject_in(call.parameters, call.arguments),
         )
         try:
             receipt = self.audit.admit(admission)

@@ -131,9 +131,12 @@ class Answer(Reply):
 class Shown(Reply):
     status: Status
     source: Source | None = None
+    date: dt.date | None = None
     heading: str = ""
     lines: tuple[int, int] | None = None
     text: str = ""
+    next: str | None = None
+    """The id of the next page, if it was fetched in pages."""
     error: Problem | None = None
     receipt: str | None = None
 

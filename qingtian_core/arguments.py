@@ -34,8 +34,8 @@ class Parameter:
 
 STORE = Parameter("store", Shape.TEXTS, "Names of the stores to read. Default: all of them.")
 QUERY = (
-    Parameter("query", Shape.TEXT, "The user's question in their own words, with its date.", required=True),
-    Parameter("also", Shape.TEXTS, "Synonyms and translations of the topic. They rank the asked days' items."),
+    Parameter("query", Shape.TEXT, "The user's question in their own words: a time, a topic or both.", required=True),
+    Parameter("also", Shape.TEXTS, "Your synonyms and translations of the topic's words, in Chinese and English."),
     Parameter("date_from", Shape.DATE, "First day, YYYY-MM-DD. Replaces any date in the question."),
     Parameter("date_to", Shape.DATE, "Last day, YYYY-MM-DD, included. Needs date_from. Default: today."),
     Parameter("fallback_days", Shape.COUNT, "Days to look back if the asked days are empty.", limits.FALLBACK_DAYS),
@@ -44,9 +44,21 @@ QUERY = (
     STORE,
     Parameter("scope", Shape.SCOPE, "Count only entries that are declared to have this scope."),
 )
+SEARCH = (Parameter("query", Shape.TEXT, "A topic, a time or both, in Chinese or English.", required=True),)
+VERIFY = (
+    Parameter("claims", Shape.TEXTS, "Short exact phrases, names or numbers, one to a claim.", required=True),
+    Parameter("when", Shape.TEXT, "Count only the records of this time, such as 昨晚 or 2026-09-14."),
+    STORE,
+)
+COMPARE = (
+    Parameter("baseline", Shape.TEXT, "The earlier side: one day, or the id of a source.", required=True),
+    Parameter("candidate", Shape.TEXT, "The later side, likewise.", required=True),
+    STORE,
+)
+FETCH = (Parameter("id", Shape.TEXT, "An id from a result, or a page's metadata.next.", required=True),)
 SHOW = (Parameter("id", Shape.TEXT, required=True), Parameter("lines", Shape.TEXT), STORE)
 SOURCES = (STORE,)
-INDEX = (STORE, Parameter("rebuild", Shape.FLAG))
+INDEX = (STORE, Parameter("rebuild", Shape.FLAG), Parameter("search", Shape.FLAG))
 
 
 @frozen(kw_only=True)
@@ -71,10 +83,17 @@ def check(parameters: tuple[Parameter, ...], arguments: Mapping[str, object]) ->
     for parameter in parameters:
         value = arguments.get(parameter.name)
         if value is None and parameter.required:
-            raise _invalid(f"The argument {parameter.name} is missing. Give it as text.")
+            raise _invalid(f"The argument {parameter.name} is missing. Give it.")
         if value is not None and (value != "" or parameter.required):
             checked[parameter.name] = _convert(parameter, value)
     return checked
+
+
+def subject_in(parameters: tuple[Parameter, ...], arguments: Mapping[str, object]) -> str:
+    """What a call is about: the texts of its required arguments, which may not have been checked."""
+    values = (arguments.get(parameter.name) for parameter in parameters if parameter.required)
+    texts = (text for value in values for text in (value if isinstance(value, list | tuple) else [value]))
+    return "\n".join(text for text in texts if isinstance(text, str))
 
 
 def quoted(value: object) -> str:

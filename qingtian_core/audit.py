@@ -3,6 +3,7 @@
 from attrs import field, frozen
 
 from qingtian_core.answers import Answer, Indexed, Inventory, Shown, Source
+from qingtian_core.checks.results import Comparison, Side, Verification
 from qingtian_core.credentials import Operation
 from qingtian_core.days import DateRange
 from qingtian_core.outcomes import Status
@@ -39,19 +40,22 @@ class Conclusion:
     sources: tuple[Citation, ...] = ()
 
 
-def conclusion_of(reply: Answer | Shown | Inventory | Indexed) -> Conclusion:
+def conclusion_of(reply: Answer | Verification | Comparison | Shown | Inventory | Indexed) -> Conclusion:
     code = reply.error.code if reply.error else None
     if isinstance(reply, Shown):
         shown = (_citation(reply.source, [reply.lines]),) if reply.source and reply.lines else ()
         return Conclusion(reply.status, code, stores_read=tuple(source.store for source in shown), sources=shown)
-    if not isinstance(reply, Answer):  # A listing quotes nothing.
+    if isinstance(reply, Inventory | Indexed):  # A listing quotes nothing.
         stores = reply.stores if isinstance(reply, Indexed) else reply.sources
         return Conclusion(reply.status, code, None, tuple(dict.fromkeys(s.store for s in stores)), len(reply.gaps))
-    parts = [part for part in (reply, reply.fallback, reply.related) if part]
+    parts = [part for part in (reply, reply.fallback, reply.related) if part] if isinstance(reply, Answer) else [reply]
+    sides = (reply.baseline, reply.candidate) if isinstance(reply, Comparison) else ()
     items = [item for part in parts for item in part.items]
-    sources = {source.id: source for part in parts for source in part.sources}
+    named = (*parts, *(side for side in sides if isinstance(side, Side)))
+    sources = {source.id: source for part in named for source in part.sources}
+    days = None if isinstance(reply, Comparison) else reply.date_range
     cited = tuple(_citation(s, [item.lines for item in items if item.source == s.id]) for s in sources.values())
-    return Conclusion(reply.status, code, reply.date_range, reply.stores_read, reply.gaps_total, cited)
+    return Conclusion(reply.status, code, days, reply.stores_read, reply.gaps_total, cited)
 
 
 def _citation(source: Source, lines: list[tuple[int, int]]) -> Citation:

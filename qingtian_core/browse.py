@@ -4,44 +4,73 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from attrs import astuple
+from attrs import astuple, evolve
 
+from qingtian_core import limits
 from qingtian_core.answers import Indexed, Inventory, ListedEntry, ListedSource, Shown, StoreCount
 from qingtian_core.arguments import quoted
-from qingtian_core.ids import entry_id, source_id, split_id
+from qingtian_core.ids import entry_id, split_id
 from qingtian_core.outcomes import Coverage, Failed, Gap, Outcome, judge, problem_of
 from qingtian_core.ports import Pace
 from qingtian_core.problems import Code, Fault, Refusal
+from qingtian_core.recall import cutting
 from qingtian_core.stores.holes import store_gap
 from qingtian_core.stores.shelf import Shelf
 from qingtian_core.stores.sources import nature_of, source_of
 from qingtian_core.stores.survey import Opened, Survey, indexing_gap
 
+_PAGE = re.compile(r"(?P<id>[0-9a-fs]+)p(?P<start>[0-9]{1,9})v(?P<digest>[0-9a-f]{8})")
 _LINES = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
 def show(shelves: Sequence[Shelf], pace: Pace, id: str, lines: str | None = None) -> Shown:
-    parts = split_id(id)
-    if parts is None:
-        raise Refusal(Code.INVALID_ARGUMENT, f"“{quoted(id)}” is not an id. Take one from an answer or `qt sources`.")
+    source, key = _parts_of(id)
     wanted = _LINES.fullmatch(lines) if lines else None
     if lines and not wanted:
         raise Refusal(Code.INVALID_ARGUMENT, "lines must be a range such as 10-25.")
     span = (int(wanted[1]), int(wanted[2] or wanted[1])) if wanted else None
-    return Survey.run(shelves, pace, lambda survey: _show(survey, *parts, span))
+    return Survey.run(shelves, pace, lambda survey: _show(survey, source, key, span))
+
+
+def fetch(shelves: Sequence[Shelf], pace: Pace, id: str) -> Shown:
+    """A page's id names the digest too, so that pages of two versions of a file are never joined."""
+    page = _PAGE.fullmatch(id)
+    whole, start = (page["id"], int(page["start"])) if page else (id, 0)
+    shown = show(shelves, pace, whole)
+    if not (shown.source and shown.lines):
+        return shown
+    digest = shown.source.sha256[:8]
+    if page and (page["digest"] != digest or start >= len(shown.text)):
+        raise Refusal(Code.INVALID_ARGUMENT, f"The file has changed since the last page. Fetch {whole} again.")
+    end = start + limits.PAGE_CHARACTERS
+    if end < len(shown.text):
+        at_a_line_end = shown.text.rfind("\n", start, end) + 1
+        end = at_a_line_end or start + len(cutting.at_character([shown.text[start : end + 1]], limits.PAGE_CHARACTERS))
+    text, first = shown.text[start:end], shown.lines[0] + shown.text.count("\n", 0, start)
+    following = f"{whole}p{end}v{digest}" if end < len(shown.text) else None
+    return evolve(shown, text=text, lines=(first, first + text.count("\n", 0, -1)), next=following)
+
+
+def find_source(survey: Survey, source: str) -> tuple[Opened | None, tuple[Gap, ...]]:
+    """The source as it is now, or else the gaps that could be hiding it."""
+    for shelf in survey.shelves:
+        path = shelf.catalogue.path_of(source)
+        if path is not None:
+            is_read = path in shelf.catalogue.paths
+            return (survey.open(shelf, path), ()) if is_read else (None, (shelf.catalogue.holes[path].gap,))
+    # A listed file has a known id even if it is unread. Only what was not listed can hide this one.
+    return None, survey.unlisted()
+
+
+def _parts_of(id: str) -> tuple[str, str | None]:
+    if parts := split_id(id):
+        return parts
+    raise Refusal(Code.INVALID_ARGUMENT, f"“{quoted(id)}” is not an id. Take one from an answer or `qt sources`.")
 
 
 def _show(survey: Survey, source: str, key: str | None, span: tuple[int, int] | None) -> Shown:
-    for shelf in survey.shelves:
-        catalogue = shelf.catalogue
-        paths = (*catalogue.paths, *catalogue.holes)
-        path = next((path for path in paths if source_id(shelf.store.name, path) == source), None)
-        if path in catalogue.paths:
-            return _lines_of(survey.open(shelf, path), key, span)
-        if path is not None:
-            return _unshown(judge(0, Coverage(survey.stores_read, (catalogue.holes[path].gap,))))
-    # A listed file has a known id even if it is unread. Only what was not listed can hide this one.
-    return _unshown(judge(0, Coverage(survey.stores_read, survey.unlisted())))
+    opened, gaps = find_source(survey, source)
+    return _lines_of(opened, key, span) if opened else _unshown(judge(0, Coverage(survey.stores_read, gaps)))
 
 
 def _unshown(outcome: Outcome) -> Shown:
@@ -58,9 +87,9 @@ def _lines_of(opened: Opened, key: str | None, span: tuple[int, int] | None) -> 
     if not 1 <= first <= min(last, len(lines)):
         raise Refusal(Code.INVALID_ARGUMENT, f"The source has lines 1-{len(lines)}. Ask for a range within them.")
     last = min(last, len(lines))
-    heading = entry.heading if entry else ""
+    day, heading = (entry.dating.day, entry.heading) if entry else (opened.source.date, "")
     text = "\n".join(lines[first - 1 : last])
-    return Shown(status=outcome.status, source=opened.source, heading=heading, lines=(first, last), text=text)
+    return Shown(status=outcome.status, source=opened.source, date=day, heading=heading, lines=(first, last), text=text)
 
 
 def sources(shelves: Sequence[Shelf], pace: Pace) -> Inventory:
@@ -87,11 +116,11 @@ def _listed(survey: Survey, shelf: Shelf, path: str) -> ListedSource:
     return ListedSource(*astuple(source, recurse=False), entries=entries)  # type: ignore[misc]
 
 
-def index(shelves: Sequence[Shelf], pace: Pace, rebuild: bool = False) -> Indexed:
+def index(shelves: Sequence[Shelf], pace: Pace, rebuild: bool = False, search: bool = True) -> Indexed:
     counts, gaps = [], list[Gap]()
     for shelf in shelves:
         try:
-            count, standing = _index(shelf, pace, rebuild)
+            count, standing = _index(shelf, pace, rebuild, search)
         except Fault as fault:
             gaps.append(store_gap(shelf.store, fault.problem))
         else:
@@ -103,7 +132,7 @@ def index(shelves: Sequence[Shelf], pace: Pace, rebuild: bool = False) -> Indexe
     return Indexed(status=outcome.status, stores=tuple(counts), gaps=coverage.gaps, error=problem_of(outcome))
 
 
-def _index(shelf: Shelf, pace: Pace, rebuild: bool) -> tuple[StoreCount, list[Gap]]:
+def _index(shelf: Shelf, pace: Pace, rebuild: bool, search: bool) -> tuple[StoreCount, list[Gap]]:
     with shelf.turns.taken():
         parsed_before, shelf.cache.problem = shelf.texts.parsed, None
         if rebuild:
@@ -111,7 +140,8 @@ def _index(shelf: Shelf, pace: Pace, rebuild: bool) -> tuple[StoreCount, list[Ga
     while True:  # It lets go of the store whenever a question is waiting.
         with shelf.turns.taken():
             shelf.refresh(pace, give_way=True)
-            if shelf.unread and pace.patience() != 0:
+            behind = shelf.unread or (search and not shelf.make_searchable(pace, give_way=True) and shelf.turns.awaited)
+            if behind and pace.patience() != 0:
                 continue
             catalogue = shelf.catalogue
             undated = sum(not catalogue.held(path).profile.slots for path in catalogue.paths)

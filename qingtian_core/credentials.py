@@ -10,6 +10,8 @@ LOCAL = "local"
 
 class Operation(StrEnum):
     QUERY = "query"
+    VERIFY = "verify"
+    COMPARE = "compare"
     SHOW = "show"
     SOURCES = "sources"
     INDEX = "index"

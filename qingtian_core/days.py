@@ -1,7 +1,7 @@
 """Calendar values, and the conventions under which they are read."""
 
 import calendar
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, time, timedelta, tzinfo
 from enum import IntEnum, StrEnum
 
@@ -85,6 +85,13 @@ _MONTHS_IN = {Unit.MONTH: 1, Unit.QUARTER: 3, Unit.HALF_YEAR: 6, Unit.YEAR: 12}
 
 def one_day(day: date) -> DateRange:
     return DateRange(day, day)
+
+
+def ranges_of(days: Iterable[date]) -> tuple[DateRange, ...]:
+    ranges: list[DateRange] = []
+    for day in sorted(days):
+        ranges.append(DateRange(ranges.pop().start if ranges and ranges[-1].end + ONE_DAY == day else day, day))
+    return tuple(ranges)
 
 
 def moved(day: date, unit: Unit, steps: int) -> date:

@@ -17,9 +17,13 @@ FALLBACK_DAYS = Limit(0, 31, 366)
 RANGE_DAYS = 3_660
 QUESTION_CHARACTERS = 2_000
 NAMES_IN_A_LIST = 50
+PAGE_CHARACTERS = 12_000
 RECORD_BYTES = 32 * 1024 * 1024
 FOLDER_DEPTH = 32
 FILES_IN_A_STORE = 1_000_000
+
+SPARE_CANDIDATES = 12
+"""How many more chunks than items a search looks at closely, in each store."""
 
 # How much of a long list an answer shows.
 DAYS_LISTED = 31

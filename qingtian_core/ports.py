@@ -1,6 +1,6 @@
 """What the core needs from outside. Adapters report facts through these; the core judges them.
 
-A port fails by raising `Fault`, and never by returning less.
+A port fails by raising `Fault`, and never by returning less. The two that search needs are in `search/`.
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -11,6 +11,7 @@ from attrs import frozen
 
 from qingtian_core.answers import Answer, Indexed, Inventory, Shown
 from qingtian_core.audit import Admission, Conclusion
+from qingtian_core.checks.results import Comparison, Verification
 from qingtian_core.credentials import Credential
 from qingtian_core.problems import Problem
 from qingtian_core.records.entries import Record
@@ -78,8 +79,8 @@ class Parser(Protocol):
     def lacks(self, filing: Filing) -> Problem | None:
         """Why no file of this kind can be read here, if that is so."""
 
-    def decode(self, data: bytes, filing: Filing, encoding: str | None = None) -> Decoded:
-        """`encoding` is what an earlier call found for the same bytes."""
+    def decode(self, data: bytes, filing: Filing, encoding: str | None = None, seconds: float | None = None) -> Decoded:
+        """`encoding` is what an earlier call found for the same bytes. `seconds` bounds the reading of a document."""
 
     def outline(self, text: str) -> Outline: ...
 
@@ -90,6 +91,7 @@ class Card:
 
     stamp: int | None
     profile: Profile
+    fingerprint: int
 
 
 class Index(Protocol):
@@ -124,6 +126,14 @@ class Transport(Protocol):
     """What every front door calls. Arguments come as the caller sent them, and are checked behind it."""
 
     def query(self, arguments: Mapping[str, object]) -> Answer: ...
+
+    def search(self, arguments: Mapping[str, object]) -> Answer: ...
+
+    def verify(self, arguments: Mapping[str, object]) -> Verification: ...
+
+    def compare(self, arguments: Mapping[str, object]) -> Comparison: ...
+
+    def fetch(self, arguments: Mapping[str, object]) -> Shown: ...
 
     def show(self, arguments: Mapping[str, object]) -> Shown: ...
 

@@ -22,7 +22,8 @@ class Code(StrEnum):
     # The caller's fault: the call is refused.
     INVALID_ARGUMENT = "invalid_argument", "An argument is missing, unknown or of the wrong type."
     LIMIT_EXCEEDED = "limit_exceeded", "The request is past a cap, which the message names."
-    DATE_REQUIRED = "date_required", "The question names no date, and there is no topic search."
+    NOTHING_ASKED = "nothing_asked", "The question names no time and no topic, or a claim has no words."
+    DATE_REQUIRED = "date_required", "`when`, or a side of a comparison, names no day."
     DATE_INVALID = "date_invalid", "A date does not exist, or a time expression cannot be read."
     DATE_AMBIGUOUS = "date_ambiguous", "A date reads in two ways, and `date_order` is not set."
     UNKNOWN_ZONE = "unknown_zone", "The time zone is not in the IANA database."
@@ -68,6 +69,7 @@ class Code(StrEnum):
     NOT_A_RECORD = "not_a_record", "A picture or another file that is not taken for a record."
 
     # Our side's fault: the call fails.
+    COMPARE_UNAVAILABLE = "compare_unavailable", "A side of a comparison could not be read. `gaps` says why."
     AUDIT_UNAVAILABLE = "audit_unavailable", "The audit log cannot be written or read."
     CREDENTIALS_UNAVAILABLE = "credentials_unavailable", "The credentials file cannot be read or written."
     CONFIG_INVALID = "config_invalid", "The configuration file cannot be read, understood or written."

@@ -1,32 +1,37 @@
 """The use cases behind the transport port, for one credential, in this process."""
 
 from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from functools import partial
 from typing import Any, TypeVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from qingtian_core import arguments as parameters
 from qingtian_core import browse
 from qingtian_core.admission import Call, Gate
 from qingtian_core.answers import Answer, Indexed, Inventory, Shown
-from qingtian_core.arguments import Parameter, Query
+from qingtian_core.arguments import Parameter, Query, quoted
+from qingtian_core.checks.compare import Wanted, compare
+from qingtian_core.checks.results import Comparison, Verification
+from qingtian_core.checks.verify import phrases_of, verify
 from qingtian_core.credentials import Operation
 from qingtian_core.days import Conventions
+from qingtian_core.ids import split_id
+from qingtian_core.language.wording import Wording
 from qingtian_core.outcomes import Failed, Refused
 from qingtian_core.ports import Pace
-from qingtian_core.questions.reading import is_chinese
-from qingtian_core.recall.query import read_query, recall
-from qingtian_core.recall.summary import Wording, unanswered
+from qingtian_core.problems import Code, Refusal
+from qingtian_core.questions.reading import Reading, ReadingKind, interpret, is_chinese
+from qingtian_core.recall.query import read_query, recall, topic_in
+from qingtian_core.recall.summary import unanswered
+from qingtian_core.search.tokens import Tokeniser
 from qingtian_core.stores.shelf import Shelf
 from qingtian_core.stores.survey import Survey
 
-R = TypeVar("R", Shown, Inventory, Indexed)
-
-
-def unanswered_query(outcome: Failed | Refused, question: object, timezone: str) -> Answer:
-    wording = Wording(isinstance(question, str) and is_chinese(question))
-    summary = unanswered(outcome.status, outcome.problem.code, wording)
-    return Answer(status=outcome.status, summary=summary, timezone=timezone, error=outcome.problem)
+Arguments = Mapping[str, object]
+A = TypeVar("A", Answer, Verification, Comparison)
+B = TypeVar("B", Shown, Inventory, Indexed)
 
 
 @frozen
@@ -34,40 +39,112 @@ class Service:
     gate: Gate
     credential: str
     conventions: Conventions
+    tokeniser: Tokeniser
     start_call: Callable[[bool], Pace]
     """Is told whether someone is waiting for the answer, which indexing ahead of time lacks."""
 
-    def query(self, arguments: Mapping[str, object]) -> Answer:
-        pace, conventions = self.start_call(True), self.conventions
+    def query(self, arguments: Arguments) -> Answer:
+        return self._answer(Operation.QUERY, parameters.QUERY, arguments, self._query, Answer)
 
-        def read(shelves: Sequence[Shelf], checked: dict[str, Any]) -> Answer:
-            query = Query(**checked)
-            reading = read_query(query, pace.now, conventions)
-            today = pace.now.astimezone(conventions.zone).date()
-            return Survey.run(shelves, pace, lambda survey: recall(query, reading, today, conventions, survey))
+    def search(self, arguments: Arguments) -> Answer:
+        """A query's items alone, so that its audit row names nothing that the caller does not get."""
 
-        def give_up(outcome: Failed | Refused) -> Answer:
-            return unanswered_query(outcome, arguments.get("query"), conventions.zone_name)
+        def items_alone(pace: Pace, query: str) -> Callable[[Survey], Answer]:
+            answer = self._query(pace, query=query, fallback_days=0)
+            return lambda survey: evolve(answer(survey), related=None)
 
-        return self.gate.admit(self.credential, Call(Operation.QUERY, parameters.QUERY, arguments, read, give_up))
+        return self._answer(Operation.QUERY, parameters.SEARCH, arguments, items_alone, Answer)
 
-    def show(self, arguments: Mapping[str, object]) -> Shown:
+    def verify(self, arguments: Arguments) -> Verification:
+        return self._answer(Operation.VERIFY, parameters.VERIFY, arguments, self._verify, Verification)
+
+    def compare(self, arguments: Arguments) -> Comparison:
+        return self._answer(Operation.COMPARE, parameters.COMPARE, arguments, self._compare, Comparison)
+
+    def show(self, arguments: Arguments) -> Shown:
         return self._browse(Operation.SHOW, parameters.SHOW, arguments, browse.show, Shown)
 
-    def sources(self, arguments: Mapping[str, object]) -> Inventory:
+    def fetch(self, arguments: Arguments) -> Shown:
+        return self._browse(Operation.SHOW, parameters.FETCH, arguments, browse.fetch, Shown)
+
+    def sources(self, arguments: Arguments) -> Inventory:
         return self._browse(Operation.SOURCES, parameters.SOURCES, arguments, browse.sources, Inventory)
 
-    def index(self, arguments: Mapping[str, object]) -> Indexed:
+    def index(self, arguments: Arguments) -> Indexed:
         return self._browse(Operation.INDEX, parameters.INDEX, arguments, browse.index, Indexed)
+
+    # Each of these three refuses what it can before any store is touched, and returns the rest of the work.
+
+    def _query(self, pace: Pace, **checked: Any) -> Callable[[Survey], Answer]:
+        query = Query(**checked)
+        reading = read_query(query, pace.now, self.conventions)
+        topic = topic_in(query, reading, self.tokeniser)
+        return partial(recall, query, reading, topic, self._today(pace), self.conventions)
+
+    def _verify(self, pace: Pace, claims: Sequence[str], when: str | None = None) -> Callable[[Survey], Verification]:
+        phrases, days = phrases_of(claims, self.tokeniser), self._days(when, pace) if when else None
+        return partial(verify, claims, phrases, days, self._today(pace), self.conventions.zone_name)
+
+    def _compare(self, pace: Pace, baseline: str, candidate: str) -> Callable[[Survey], Comparison]:
+        sides, wording = (
+            [self._side(text, pace) for text in (baseline, candidate)],
+            Wording(is_chinese(baseline + candidate)),
+        )
+        return partial(
+            compare, sides[0], sides[1], self._today(pace), self.conventions.zone_name, wording, self.tokeniser
+        )
+
+    def _today(self, pace: Pace) -> date:
+        return pace.now.astimezone(self.conventions.zone).date()
+
+    def _days(self, text: str, pace: Pace) -> Reading:
+        reading = interpret(text, pace.now, self.conventions)
+        if reading.error:
+            raise Refusal.of(reading.error)
+        if reading.date_range is None and reading.kind is not ReadingKind.LATEST:
+            raise Refusal(
+                Code.DATE_REQUIRED, f"“{quoted(text)}” names no day. Give one such as 昨晚, 上次 or 2026-09-14."
+            )
+        return reading
+
+    def _side(self, text: str, pace: Pace) -> Wanted:
+        side = split_id(text) or self._days(text, pace)
+        if isinstance(side, Reading) and len(side.date_range or ()) > 1:
+            raise Refusal(
+                Code.INVALID_ARGUMENT, f"“{quoted(text)}” is several days. Compare one day, or one source's id."
+            )
+        return side
+
+    def _answer(
+        self,
+        operation: Operation,
+        accepted: tuple[Parameter, ...],
+        arguments: Arguments,
+        prepare: Callable[..., Callable[[Survey], A]],
+        reply: type[A],
+    ) -> A:
+        pace = self.start_call(True)
+
+        def give_up(outcome: Failed | Refused) -> A:
+            wording = Wording(is_chinese(parameters.subject_in(accepted, arguments)))
+            summary = unanswered(outcome.status, outcome.problem.code, wording)
+            return reply(
+                status=outcome.status, summary=summary, timezone=self.conventions.zone_name, error=outcome.problem
+            )
+
+        def read(shelves: Sequence[Shelf], checked: dict[str, Any]) -> A:
+            return Survey.run(shelves, pace, prepare(pace, **checked))
+
+        return self.gate.admit(self.credential, Call(operation, accepted, arguments, read, give_up))
 
     def _browse(
         self,
         operation: Operation,
         accepted: tuple[Parameter, ...],
-        arguments: Mapping[str, object],
-        use_case: Callable[..., R],
-        reply: type[R],
-    ) -> R:
+        arguments: Arguments,
+        use_case: Callable[..., B],
+        reply: type[B],
+    ) -> B:
         pace = self.start_call(operation is not Operation.INDEX)
         call = Call(
             operation,

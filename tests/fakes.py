@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 from attrs import define, field
 
+from qingtian_adapters.index.spelling import Dictionaries
 from qingtian_adapters.parsers.text import TextParser
 from qingtian_core import Code, Fault
 from qingtian_core.admission import Gate
@@ -14,12 +15,14 @@ from qingtian_core.ports import Content, File, Listing, Unlisted
 from qingtian_core.problems import VANISHED, Problem
 from qingtian_core.records.filing import Filing, is_ignored
 from qingtian_core.records.outline import Decoded
+from qingtian_core.search.tokens import Tokeniser
 from qingtian_core.service import Service
 from qingtian_core.stores.shelf import Shelf
 from qingtian_core.stores.store import Store
 
 KL = ZoneInfo("Asia/Kuala_Lumpur")
 DENIED = Problem(Code.DENIED, "Denied.")
+TOKENISER = Tokeniser(Dictionaries())
 NOW = datetime(2026, 9, 15, 21, tzinfo=KL)
 
 
@@ -61,7 +64,7 @@ class FakeParser(TextParser):
         documents = (Filing.WORD, Filing.PDF)
         return Problem(Code.MISSING_EXTRA, "It is not installed.") if filing in documents else None
 
-    def decode(self, data, filing, encoding=None):
+    def decode(self, data, filing, encoding=None, seconds=None):
         if b"\0" in data:
             raise Fault(Code.NOT_TEXT, "It is not text.")
         return Decoded(data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n"), "utf-8")
@@ -85,6 +88,39 @@ class FakeIndex:
 
     def forget(self, paths):
         self.rows = {path: row for path, row in self.rows.items() if path not in paths}
+
+    def close(self):
+        pass
+
+
+class FakeSearchIndex:
+    """A plain scan."""
+
+    def __init__(self):
+        self.files = {}
+
+    def generation(self):
+        return sum(self.files)
+
+    def sync(self, files, chunks_of):
+        kept = {file: chunks for file, chunks in self.files.items() if file in files}
+        self.files = kept | dict(chunks_of([file for file in files if file not in kept]))
+
+    def count(self, key, within):
+        return len(self.newest([key] if key else [], within, 10**9))
+
+    def newest(self, keys, within, limit, offset=0):
+        chunks = [chunk for chunks in self.files.values() for chunk in chunks if chunk.keys() >= set(keys)]
+        if within.scopes is not None:
+            chunks = [chunk for chunk in chunks if chunk.scope in within.scopes]
+        if within.days is not None:
+            chunks = [chunk for chunk in chunks if chunk.day and any(chunk.day in days for days in within.days)]
+        return sorted(chunks, key=lambda chunk: -chunk.order)[offset : offset + limit]
+
+    def heaviest(self, weights, within, limit):
+        weighed = {chunk: sum(weights.get(key, 0) for key in chunk.keys()) for chunk in self.newest([], within, 10**9)}  # noqa: SIM118
+        left_out = [*sorted(weighed.values(), reverse=True)[limit:], 0][0]
+        return [chunk for chunk, weight in weighed.items() if weight > left_out]
 
     def close(self):
         pass
@@ -153,6 +189,7 @@ class World:
     conventions: Conventions = field(default=Conventions(KL))
     pace: FakePace = field(factory=FakePace)
     indexes: dict = field(factory=dict)
+    searches: dict = field(factory=dict)
     audit: FakeAudit = field(factory=FakeAudit)
     credentials: FakeCredentials = field(factory=FakeCredentials)
     calls: list = field(factory=list)
@@ -176,7 +213,7 @@ class World:
         self.shelves = self.shelves or [self._shelf(name) for name in self.readers]
         ports = Spy("credentials", self.credentials, self), Spy("audit", self.audit, self)
         gate = Gate(*ports, lambda: self.shelves, self.crashes.append)
-        return Service(gate, credential, self.conventions, lambda urgent: self.pace)
+        return Service(gate, credential, self.conventions, TOKENISER, lambda urgent: self.pace)
 
     def ask(self, query, credential=LOCAL, **arguments):
         return self.service(credential).query({"query": query, **arguments})
@@ -184,4 +221,5 @@ class World:
     def _shelf(self, name):
         index = Spy("index", self.indexes.setdefault(name, FakeIndex()), self)
         reader, parser = Spy("reader", self.readers[name], self), Spy("parser", FakeParser(), self)
-        return Shelf(Store(name, self.conventions), reader, parser, index)
+        search = Spy("search", self.searches.setdefault(name, FakeSearchIndex()), self)
+        return Shelf(Store(name, self.conventions), reader, parser, index, search, TOKENISER)

@@ -75,6 +75,12 @@ questions = st.one_of(
     st.lists(days, min_size=2, max_size=3, unique=True).map(lambda ds: Question("、".join(map(str, ds)), tuple(ds))),
     st.tuples(days, days).map(_range),
 )
+topics = st.lists(
+    st.sampled_from(["窑", "温度探头", "kiln-ctl", "3.11", "checking", "校准", "釉料", "zebra"]), min_size=1, max_size=3
+).map(" ".join)
+any_questions = st.one_of(
+    topics, st.tuples(st.one_of(st.just("上次"), questions.map(lambda q: q.text)), topics | st.just("")).map(" ".join)
+)
 budgets = st.fixed_dictionaries(
     {"max_items": st.integers(1, 12), "max_chars": st.one_of(st.integers(1, 300), st.integers(300, 6000))}
 )

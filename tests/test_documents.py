@@ -89,6 +89,15 @@ def test_a_document_that_cannot_be_read_is_a_gap_that_is_remembered(ask, qt, tmp
     assert (indexed["stores"][0]["parsed"], indexed["gaps"][0]["code"]) == (0, code)
 
 
+def test_a_served_call_does_not_wait_for_a_slow_document_and_indexing_reads_it_later(tmp_path, monkeypatch):
+    store = write(tmp_path / "nas", {"2026-09-13.docx": word(BODY), "2026-09-14.md": "text"})
+    with open_memory(store, now=ON_THE_15TH, served=True) as memory:
+        with monkeypatch.context() as patched:
+            patched.setattr("qingtian_core.stores.texts._seconds", lambda pace: 0)
+            assert (memory.query("昨晚").status, memory.query("前天").error.code) == (Status.FOUND, "indexing")
+        assert (memory.index().status, memory.query("前天").status) == (Status.FOUND, Status.FOUND)
+
+
 def test_without_the_extra_a_document_is_a_gap_that_names_it(ask, monkeypatch):
     with monkeypatch.context() as patched:
         patched.setattr("qingtian_adapters.parsers.text._is_installed", lambda library: False)

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
@@ -28,21 +29,46 @@ def test_a_store_swapped_for_an_empty_one_and_back_needs_no_new_index(qt, nas):
     assert qt.json("query", "2026-09-12")["status"] == "found"
 
 
-def test_an_index_overwritten_with_noise_is_rebuilt_silently(qt, nas, home):
+@pytest.mark.parametrize("question", ["2026-09-12", "温度探头"])
+def test_an_index_overwritten_with_noise_is_rebuilt_silently(qt, nas, home, question):
     qt("store", "add", nas)
     with open_memory() as running:
-        running.query("2026-09-15")
-        for index in home.glob("index/*"):
+        running.query("釉面")
+        for index in filter(Path.is_file, home.glob("index/**/*")):
             index.write_bytes(bytes(range(256)) * 99)
-        result = qt("query", "2026-09-12")
-        assert (result.exit_code, result.stderr, running.query("2026-09-12").status) == (0, "", Status.FOUND)
-    assert qt.json("index")["stores"][0]["parsed"] == 0
+        assert running.query(question).status is Status.FOUND
+    for index in filter(Path.is_file, home.glob("index/**/*")):
+        index.write_bytes(bytes(range(256)))
+    result = qt("query", question)
+    assert (result.exit_code, result.stderr, qt.json("index")["stores"][0]["parsed"]) == (0, "", 0)
+
+
+@pytest.mark.parametrize(
+    ("record", "question", "missing"),
+    [
+        ("核对客户地址失败", "客户地址", ()),
+        ("重启了kiln-ctl之后", "kiln-ctl", ()),
+        ("kiln 校准", "kiln 温度校准", ("温度",)),
+        ("kiln 校准", "为什么校准", ()),
+    ],
+)
+def test_a_topic_is_found_inside_chinese_and_despite_words_that_are_absent(tmp_path, record, question, missing):
+    answer = answer_from(tmp_path, {"2031-04-01.md": record, "2031-04-02.md": "别的事"}, question)
+    assert (answer.status, quoted(answer), answer.missing_terms) == (Status.FOUND, record, missing)
+
+
+@pytest.mark.parametrize("line_end", ["\n\n", "\n", ""])
+def test_an_answer_in_the_last_lines_of_a_long_chinese_file_is_the_first_item(tmp_path, line_end):
+    text = "# 记录\n\n" + f"例行检查没有发现异常情况。{line_end}" * 3000 + "最后更换了热电偶。"
+    assert "更换了热电偶" in answer_from(tmp_path, {"2031-04-01.md": text}, "热电偶").items[0].text
 
 
 def test_an_edit_and_a_deletion_show_at_once(tmp_path):
-    answer_from(tmp_path, {"2031-04-09-a.md": "old", "2031-04-09-b.md": "deleted"}, "昨天")
+    answer_from(tmp_path, {"2031-04-09-a.md": "old", "2031-04-09-b.md": "deleted"}, "old")
     (tmp_path / "2031-04-09-b.md").unlink()
     assert quoted(answer_from(tmp_path, {"2031-04-09-a.md": "new"}, "昨天")) == "new"
+    statuses = [answer_from(tmp_path, {}, word).status for word in ("new", "old", "deleted")]
+    assert statuses == [Status.FOUND, Status.NO_MATCH, Status.NO_MATCH]
 
 
 def test_one_failed_read_leaves_the_others_quoted():

@@ -23,6 +23,7 @@ from qingtian_adapters.readers.smb import jobs, messages
 from qingtian_adapters.readers.smb.share import Reply, Share
 from qingtian_adapters.smb_address import smb_address
 from qingtian_core import Code, Status
+from tests.documents import pdf, word
 from tests.doors.test_mcp import ask, served
 from tests.samba import PASSWORD, USER, Proxy, Samba, free_port
 from tests.samples import KILN, ON_THE_15TH, QT, ROOT, quoted, snapshot, write
@@ -236,6 +237,18 @@ def test_a_mangled_name_is_dated_by_its_content_or_else_is_a_gap(samba, nas):
     write(nas, {"2026-09-14 22:46.md": "no date inside", "what?.markdown": "# 2026-09-01\n\ntext"})
     answer = last_night(samba.location("nas"))
     assert (answer.error.code, quoted(answer.related)) == (Code.DATE_UNCERTAIN, "no date inside")
+
+
+def test_a_mangled_document_is_read_a_picture_is_skipped_and_a_scan_is_a_gap(samba, nas):
+    write(nas, {"a 22:46.docx": word("# 2026-09-14", "text"), "Screenshot 10:22.jpeg": b"\xff\xd8\xff\xe0\0\0"})
+    assert last_night(samba.location("nas")).status is Status.FOUND
+    write(nas, {"2026-09-14 22:46.pdf": pdf([])})
+    assert [gap.code for gap in last_night(samba.location("nas")).gaps] == [Code.NO_TEXT]
+
+
+def test_an_unknown_user_is_a_failed_login_where_encryption_is_required_too(qt, samba):
+    with Samba("smb encrypt = required") as server:
+        named_by_both(qt, server.location().replace(USER, "stranger"), "login", "login_failed")
 
 
 def test_links_to_folders_are_skipped_so_loops_end_and_nothing_beyond_the_root_is_quoted(samba, nas):

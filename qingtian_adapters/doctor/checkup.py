@@ -78,7 +78,7 @@ def _store(
         yield failed("listing", name, trouble)
         return
     count = indexed.stores[0]
-    yield passed("listing", name, f"{count.sources:,} sources, {count.undated:,} of them undated")
+    yield passed("listing", name, f"Sources: {count.sources:,}, of which undated: {count.undated:,}")
     yield from _reading(memory, name)
     for gap in indexed.gaps[: limits.OMITTED_LISTED]:
         yield failed("gaps", name, Problem(gap.code, gap.message), Health.WARNING)

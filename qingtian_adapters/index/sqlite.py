@@ -5,6 +5,7 @@ miss and never another file's dates. A file that SQLite does call damaged is mad
 """
 
 import os
+import shutil
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -40,7 +41,7 @@ def index_file(folder: Path, location: str, *settings: object) -> Path:
 
 def delete_indexes(folder: Path, location: str) -> None:
     for path in folder.glob(f"{_digest(location)}-*"):
-        path.unlink(missing_ok=True)
+        shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
 
 
 class SqliteIndex:
@@ -52,8 +53,8 @@ class SqliteIndex:
     def cards(self, paths: Sequence[str]) -> Mapping[str, Card]:
         cards = {}
         for path, value in self._values("cards", paths).items():
-            stamp, _, profile = value.partition(b" ")
-            cards[path] = Card(None if stamp == b"None" else int(stamp), _profile(profile))
+            stamp, fingerprint, profile = value.split(b" ", 2)
+            cards[path] = Card(None if stamp == b"None" else int(stamp), _profile(profile), int(fingerprint))
         return cards
 
     def record(self, path: str) -> Record | None:
@@ -61,7 +62,7 @@ class SqliteIndex:
         return from_json(value, Record) if value else None
 
     def save(self, rows: Sequence[tuple[str, Card, Record]]) -> None:
-        cards = [_sealed(path, f"{card.stamp} {to_json(card.profile)}") for path, card, _ in rows]
+        cards = [_sealed(path, f"{card.stamp} {card.fingerprint} {to_json(card.profile)}") for path, card, _ in rows]
         records = [_sealed(path, to_json(record)) for path, _, record in rows]
 
         def write(connection: sqlite3.Connection) -> None:

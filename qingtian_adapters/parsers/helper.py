@@ -27,7 +27,9 @@ class Helper:
         self._running: tuple[subprocess.Popen[bytes], Connection] | None = None
         self._lock = Lock()
 
-    def call(self, *arguments: object) -> Any:
+    def call(self, arguments: tuple[object, ...], seconds: float | None) -> Any:
+        """Raises `TimeoutError` if the caller cannot wait, which says nothing about the work."""
+        hurried = seconds is not None and seconds < WORK_SECONDS
         with self._lock:
             try:
                 connection = self._accepted(arguments)
@@ -35,12 +37,12 @@ class Helper:
                 self._stop()
                 connection = self._accepted(arguments)
             try:
-                if connection.poll(WORK_SECONDS):
+                if connection.poll(seconds if hurried else WORK_SECONDS):
                     return connection.recv()
             except (EOFError, ConnectionError):
-                pass  # It died of the work, which is reported below.
+                hurried = False  # It died of the work.
             self._stop()
-            raise Overwhelmed
+            raise TimeoutError if hurried else Overwhelmed
 
     def close(self) -> None:
         with self._lock:

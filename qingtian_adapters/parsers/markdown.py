@@ -11,11 +11,15 @@ from qingtian_core.records.outline import Heading, Outline
 
 # People type ##下一步, or a wide or non-breaking space, and mean a heading. One # alone makes a tag.
 _TYPED_HEADING = re.compile(r"^(#{1,6}(?=[\xa0\u3000])|#{2,6}(?=\w))", re.MULTILINE)
+_WAVY_RULE = re.compile(r"^~{5,}[ \t]*$", re.MULTILINE)  # Between days, and no code fence.
 
 
 def outline_of(text: str) -> Outline:
     skipped, fields = front_matter(text)
-    lines = [""] * skipped + _TYPED_HEADING.sub(r"\1 ", text).split("\n")[skipped:]
+    lines = [""] * skipped + _WAVY_RULE.sub("", _TYPED_HEADING.sub(r"\1 ", text)).split("\n")[skipped:]
+    fences = [at for at, line in enumerate(lines) if line.lstrip().startswith("```") and line.count("```") == 1]
+    if len(fences) % 2:  # A fence that was never closed must not swallow every later day.
+        lines[fences[-1]] = ""
     starts = list(accumulate((len(line.encode()) + 1 for line in lines), initial=0))  # Its offsets are bytes.
     headings, literal, quoted_until = [], set[int](), 0
     for event, span in pyromark.events_with_range("\n".join(lines), options=pyromark.Options.ENABLE_TABLES):

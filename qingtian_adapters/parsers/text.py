@@ -1,5 +1,6 @@
 """The parser: Markdown and plain text as they are, and documents by way of Markdown."""
 
+import re
 from functools import cache
 from importlib.util import find_spec
 from itertools import accumulate
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from qingtian_adapters.parsers.helper import Helper
 
 _LIBRARIES = {Filing.WORD: "docx", Filing.PDF: "pypdfium2"}
+_PICTURE = re.compile(rb"\xff\xd8\xff|II\*\0|MM\0\*|RIFF|....ftyp", re.DOTALL)  # Those with four-letter extensions.
 _MESSAGES = {
     Code.NOT_TEXT: "It is not text, or mixes encodings, or is in an unusual one. Save it as UTF-8.",
     Code.MISSING_EXTRA: "It needs the documents extra. In Qingtian's folder, run: pip install '.[documents]'.",
@@ -36,9 +38,12 @@ class TextParser:
         missing = filing in _LIBRARIES and not _is_installed(_LIBRARIES[filing])
         return _fault(Code.MISSING_EXTRA).problem if missing else None
 
-    def decode(self, data: bytes, filing: Filing, encoding: str | None = None) -> Decoded:
+    def decode(self, data: bytes, filing: Filing, encoding: str | None = None, seconds: float | None = None) -> Decoded:
+        if filing is Filing.UNKNOWN and _PICTURE.match(data):
+            raise Fault(Code.NOT_A_RECORD, "It is a picture.")
+        filing = Filing.WORD if filing is Filing.UNKNOWN and data.startswith(b"PK\3\4") else filing
         if filing in _LIBRARIES:
-            return self._document(data, filing)
+            return self._document(data, filing, seconds)
         encoding = encoding or self._encoding_of(data)
         if encoding is None:
             raise _fault(Code.NOT_TEXT)
@@ -58,8 +63,8 @@ class TextParser:
 
         return self._apart("encoding", "encoding_of", data) if self._detect_apart else encoding_of(data)
 
-    def _document(self, data: bytes, filing: Filing) -> Decoded:
-        pages = self._apart("documents", "pages_of", filing.name.lower(), data, limits.RECORD_BYTES)
+    def _document(self, data: bytes, filing: Filing, seconds: float | None) -> Decoded:
+        pages = self._apart("documents", "pages_of", filing.name.lower(), data, limits.RECORD_BYTES, seconds=seconds)
         if isinstance(pages, str):
             raise _fault(Code(pages))
         texts = [_with_line_feeds(page).strip("\n") + "\n\n" if page.strip() else "" for page in pages]
@@ -67,12 +72,14 @@ class TextParser:
         paged = filing is Filing.PDF or len(pages) > 1
         return Decoded("".join(texts).removesuffix("\n"), filing.name.lower(), tuple(starts) if paged else ())
 
-    def _apart(self, module: str, function: str, *arguments: object) -> Any:
+    def _apart(self, module: str, function: str, *arguments: object, seconds: float | None = None) -> Any:
         from qingtian_adapters.parsers.helper import Helper, Overwhelmed
 
         helper = self._helpers.setdefault(module, Helper(str(Path(__file__).with_name(f"{module}.py")), function))
         try:
-            return helper.call(*arguments)
+            return helper.call(arguments, seconds)
+        except TimeoutError as error:
+            raise Fault(Code.INDEXING, "It takes longer to read than a call may. Ask again shortly.") from error
         except Overwhelmed as error:
             message = "Reading it took more memory or time than one record may. Split it, or save it again."
             raise Fault(Code.FILE_TOO_LARGE, message) from error

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from qingtian_cli.terminal import bold, dim, table, verdict
 from qingtian_core import Answer, DateRange, Gap, Item, ProjectState, Reading, Shown, Source, Status
 from qingtian_core.answers import CONFLICT_COPY
+from qingtian_core.checks.results import Checked
 from qingtian_core.questions.reading import ReadingKind
 
 _DIGEST_SHOWN = 12
@@ -12,7 +13,7 @@ _GIST_CHARACTERS = 60
 _WITHOUT_DAYS = {
     ReadingKind.LATEST: "the latest day that has a record",
     ReadingKind.FUTURE: "the plan in the latest record",
-    ReadingKind.NONE: "no date was found",
+    ReadingKind.NONE: "no date was found, so it is a topic",
 }
 
 
@@ -25,18 +26,16 @@ def answer_view(answer: Answer) -> list[str]:
         lines.append(dim(f"Read as {reading}: {span(answer.date_range)} ({answer.timezone})"))
     if len(answer.days) > 1:
         lines += table([(str(day.date), day.status) for day in answer.days], "  ")
-    if answer.missing_terms:
-        lines.append(f"Not mentioned on those days: {', '.join(answer.missing_terms)}")
     lines += gaps_view(answer.gaps[bool(answer.error) :], answer.gaps_total - bool(answer.error))
 
-    lines += _quotes(answer.items, answer.sources, answer.project_state)
+    lines += quotes_view(answer.items, answer.sources, answer.project_state)
     if answer.fallback and answer.fallback.items:
         lines += ["", bold(f"Earlier record, from {answer.fallback.days[-1].date} and not from the days asked")]
-        lines += _quotes(answer.fallback.items, answer.fallback.sources, answer.fallback.project_state)
+        lines += quotes_view(answer.fallback.items, answer.fallback.sources, answer.fallback.project_state)
     if answer.related:
         lines += ["", bold("Related, and not known to answer the question")]
-        lines += _quotes(answer.related.items, answer.related.sources, None)
-    return lines + _footer(answer)
+        lines += quotes_view(answer.related.items, answer.related.sources, None)
+    return lines + footer(answer)
 
 
 def reading_view(reading: Reading) -> list[str]:
@@ -64,7 +63,7 @@ def span(days: DateRange) -> str:
     return str(days.start) if len(days) == 1 else f"{days.start} to {days.end}"
 
 
-def _quotes(items: Sequence[Item], sources: Sequence[Source], state: ProjectState | None) -> list[str]:
+def quotes_view(items: Sequence[Item], sources: Sequence[Source], state: ProjectState | None) -> list[str]:
     lines = ["", bold("Checkpoint"), *_checkpoint(items, state)] if state else []
     by_id = {source.id: source for source in sources}
     for number, item in enumerate(items, start=1):
@@ -101,11 +100,12 @@ def label(source: Source) -> str:
     return "  (conflict copy)" if source.type.endswith(CONFLICT_COPY) else ""
 
 
-def _footer(answer: Answer) -> list[str]:
+def footer(answer: Answer | Checked) -> list[str]:
     lines = []
     if answer.omitted:
-        lines.append(f"More matched than fits. Raise --max-chars or --max-items, or: qt show {answer.omitted[0]}")
-    if answer.skipped_total:
+        more = "Raise --max-chars or --max-items, or" if isinstance(answer, Answer) else "For the next"
+        lines.append(f"More matched than fits. {more}: qt show {answer.omitted[0]}")
+    if isinstance(answer, Answer) and answer.skipped_total:
         lines.append(f"Files skipped as no records: {answer.skipped_total:,}. `qt sources` lists them.")
     if answer.receipt:
         lines.append(f"Receipt {answer.receipt}")

@@ -15,7 +15,9 @@ _NOUN = f" (?!(?:{_NO_NOUNS}|onwards?)\\b)[a-z]"
 ENGLISH = Language(
     words=(
         Words(Kind.NIGHT, "last night|lastnight|last nite|yesterday evening|yesterday night|last evening"),
-        Words(Kind.DAY, "today|tonight|this morning|this afternoon|this evening|this day|this time|just now", 0),
+        Words(
+            Kind.DAY, "today|tonight|this morning|this afternoon|this evening|this day|same day|this time|just now", 0
+        ),
         Words(Kind.DAY, "yesterday|yday|last morning|last afternoon", -1),
         Words(Kind.DAY, "day before yesterday|night before last", -2),
         *(Words(Kind.WEEKDAY, name, day) for day, name in enumerate(_WEEKDAYS.split())),
@@ -37,14 +39,18 @@ ENGLISH = Language(
         Words(Kind.AHEAD, "tomorrow|tmr|tmrw|day after tomorrow"),
         Words(Kind.LATEST, "last time|latest|most recent|most recently|newest|last session|last record|last entry"),
         Words(Kind.LATEST, "last checkpoint|last update|last note|previous session|last worked|last work|last do"),
-        Words(Kind.RESUME, "leave off|left off|where were we|where was i|where are we|recently|lately|pick up"),
+        Words(Kind.RESUME, "leave off|left off|where were we|where was i|where are we|recently|lately"),
         Words(Kind.RESUME, "where did we stop|where did i stop|where we stopped|where did we get to|catch me up"),
         Words(
             Kind.UNREAD,
             "the other day|the other week|the other night|few days|few weeks|few months|several days|several weeks"
             "|a while ago|a while back|some time ago|long ago|fiscal year|financial year|time before last|last sprint",
         ),
-        Words(Kind.OCCASION, "christmas|easter|thanksgiving|halloween|deepavali|new year|chinese new year"),
+        Words(Kind.OCCASION, "black friday|good friday|cyber monday"),
+        Words(
+            Kind.OCCASION,
+            "christmas|easter|thanksgiving|halloween|deepavali|new year|chinese new year",
+        ),
         Words(Kind.OCCASION, "the holidays|last summer|last winter|last spring|last autumn|this summer|this winter"),
         *(Words(Kind.NUMBER, name, number) for number, name in enumerate(_NUMBERS.split(), start=1)),
         *(Words(Kind.NUMBER, name, 10 * number) for number, name in enumerate(_TENS.split(), start=2)),
@@ -56,6 +62,8 @@ ENGLISH = Language(
         Words(Kind.ORDINAL, "thirtieth", 30),
         Words(Kind.DAY_MARK, "st|nd|rd|th", unless_before=_NOUN),
         Words(Kind.ORDINAL_MARK, "st|nd|rd|th"),
+        Words(Kind.UNREAD, "working day|working days|business day|business days|workday|weekday|weekdays"),
+        Words(Kind.LABEL, "version|build|ticket|order|invoice|release|id|#"),
         Words(Kind.COUNTER, "%|items|rows|lines|users|images|photos|tests|words|px|ms|kb|mb|gb|bytes|bit|bits|times"),
         Words(Kind.UNIT, "minute|minutes|min|mins", unit=Unit.MINUTE),
         Words(Kind.UNIT, "hour|hours|hr|hrs", unit=Unit.HOUR),
@@ -76,7 +84,8 @@ ENGLISH = Language(
         Words(Kind.LAST, "last|previous|prior|preceding|this last"),
         Words(Kind.PAST, "past|this past|within"),
         Words(Kind.NEXT, "next|coming|upcoming|this coming"),
-        Words(Kind.AGO, "ago|back"),
+        Words(Kind.AGO, "ago", 1),
+        Words(Kind.AGO, "back"),
         Words(Kind.HENCE, "from now|later|hence"),
         Words(Kind.PART, "early|start of|beginning of", 0),
         Words(Kind.PART, "mid|middle of", 1),
@@ -99,19 +108,22 @@ ENGLISH = Language(
         Words(Kind.IN, "in|on|during|throughout|over|for"),
         Words(Kind.OF, "of|the|'s|’s|whole|entire"),
         Words(
+            Kind.RECORD_WORD,
+            "record|records|recorded|note|notes|log|logs|entry|entries|source|sources|checkpoint|progress|status|work"
+            "|worked|working|file|files|plan|plans|planned|task|tasks|step|steps|open|done|decide|decided|decision"
+            "|decisions|finish|finished|complete|completed|nas|memory|query|search|check|list|summary|resume|continue"
+            "|show|stop|stopped|end|ended|write|wrote|written|make|made|left|qingtian",
+        ),
+        Words(
             Kind.FILLER,
-            # The wake word, and where to look.
-            "qingtian|hey|hi|please|thanks|nas|memory|only|query|search|check|look|find|show|tell|give|list"
-            "|summarise|summarize|summary|recap|remind|resume|continue"
-            # Records as such.
-            "|record|records|recorded|note|notes|log|logs|entry|entries|source|sources|checkpoint|progress"
-            "|status|work|worked|working|file|files|plan|plans|planned|task|tasks|step|steps|open|done"
-            "|decide|decided|decision|decisions|finish|finished|complete|completed"
+            "hey|hi|please|thanks|only|look|find|tell|give|summarise|summarize|recap|remind|mention|mentioned|mentions"
+            "|he|him|his|she|her|they|them|their|your|these|those|some|other|into|than|but|also|ever|many|much|kind"
+            "|how long ago|whom|whose|being|might|likely"
             # Asking.
             "|what|where|when|which|who|why|how|did|do|does|doing|we|i|you|me|us|my|our|it|its|is|are|was|were"
             "|be|been|have|has|had|get|got|go|going|went|up|at|with|about|by|as|that|there|any|anything|earlier"
-            "|all|everything|happen|happened|should|can|could|would|will|so|far|then|still|left|stop|briefly"
-            "|stopped|end|ended|write|wrote|written|say|said|talk|talked|discuss|discussed|make|made|quick|quickly"
+            "|all|everything|happen|happened|should|can|could|would|will|so|far|then|still|briefly"
+            "|say|said|talk|talked|discuss|discussed|quick|quickly"
             "|if|not|no|let|things|stuff|'ve|'re|'d|'ll|’ve|’re|’d|’ll",
         ),
     ),
@@ -130,7 +142,18 @@ ENGLISH = Language(
     morning=r"a\.?m\b",
     records=r"(?<![a-z])(?:(?:work|dev)?logs?|journals?|diary|notes?|daily|weekly|monthly|records?|work|standup|archive)"
     r"(?![a-z])",
+    task_states=r"\b(?:the|an?|done|still|finally|already)\b",
     templates="templates?",
     running_text=r"(?:is|was|will|would|should|has|had|and|to|at the latest|deadline|due)\b",
+    irregular="""become became, begin began begun, break broke broken, bring brought, build built, buy bought,
+    catch caught, choose chose chosen, come came, draw drew drawn, drink drank, drive drove driven, eat ate eaten,
+    fall fell fallen, feel felt, fight fought, find found, fly flew flown, forget forgot forgotten, freeze froze frozen,
+    get got gotten, give gave given, go went gone, grow grew grown, hang hung, hear heard, hide hid hidden, hold held,
+    keep kept, know knew known, lead led, learn learnt, lose lost, make made, mean meant, meet met, pay paid,
+    ride rode, rise rose risen, run ran, see saw seen, sell sold, send sent, shoot shot, sing sang sung, sit sat,
+    sleep slept, speak spoke spoken, spend spent, stand stood, steal stole stolen, stick stuck, swim swam,
+    take took taken, teach taught, tell told, think thought, throw threw thrown, understand understood, wake woke,
+    wear wore worn, win won, write wrote written, child children, man men, woman women, person people, foot feet,
+    index indices""",
     month_first=True,
 )

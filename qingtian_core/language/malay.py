@@ -23,6 +23,7 @@ MALAY = Language(
         *(Words(Kind.WEEKDAY, name, day) for day, name in enumerate(_WEEKDAYS)),
         # A night is named for the day that follows it.
         *(Words(Kind.WEEKDAY, f"malam {name}", (day - 1) % 7) for day, name in enumerate(_WEEKDAYS)),
+        Words(Kind.WEEKDAY, "hari minggu", 6),
         Words(Kind.WEEKEND, "hujung minggu|hjg minggu"),
         *(Words(Kind.MONTH_NAME, name, month) for month, name in _MONTHS.items()),
         *(Words(Kind.MONTH_NAME, name, month, doubtful=True) for month, name in _SHORT_MONTHS.items()),

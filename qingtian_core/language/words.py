@@ -32,6 +32,7 @@ class Kind(IntEnum):
     MULTIPLIER = auto()  # of the number before it
     TEENS = auto()  # adds ten to it
     COUNTER = auto()  # makes the number before it a count: 2000 张
+    LABEL = auto()  # makes the digits after it a name: 版本 2026.9.6
     UNIT = auto()
     LENGTH = auto()  # so many of `unit`
     NTH = auto()  # the Nth `unit` of another time; -1 is the last
@@ -45,7 +46,7 @@ class Kind(IntEnum):
     LAST = auto()  # the one before today, or the last N
     PAST = auto()  # the last N
     NEXT = auto()
-    AGO = auto()
+    AGO = auto()  # 1 if it can only be about time
     HENCE = auto()  # after a length it is the future, and after a time it is "after"
     WITHIN = auto()  # after a length, the last N
     PART = auto()  # 0, 1 and 2 are the start, middle and end, before the time
@@ -57,7 +58,7 @@ class Kind(IntEnum):
     AND = auto()
     COMMA = auto()
     TO = auto()  # 1 for a hyphen, which also joins the parts of one time: Q1-2026
-    UNTIL = auto()  # TO between two times. Before one it leaves the start open, which no rule reads
+    UNTIL = auto()  # TO between two times. Before one it leaves the start open
     BETWEEN = auto()
     SINCE = auto()
     FROM = auto()
@@ -70,6 +71,7 @@ class Kind(IntEnum):
     TRAILS = auto()  # the same, for the time before it
     IN = auto()
     OF = auto()
+    RECORD_WORD = auto()  # about records as such: no topic beside a date, and a faint one without
     FILLER = auto()  # neither a time nor a topic
 
     # Made by the scanner and the rules.
@@ -115,5 +117,9 @@ class Language:
     templates: str
     running_text: str
     """A pattern for what follows a date that opens a sentence and not a day: "is", 之前."""
+    irregular: str = ""
+    """Groups of a word and the forms of it that a stemmer misses, such as "go went gone", between commas."""
+    task_states: str = ""
+    """A pattern for words that say how far a task has come, and not what it is."""
     month_first: bool = False
     """Whether a month's name may come before the day, as in "Sep 14"."""

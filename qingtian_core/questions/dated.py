@@ -58,8 +58,10 @@ def _as_time(text: str, token: Token) -> Token:
     if not readings:
         return evolve(token, kind=Kind.OTHER)
     doubt = None if firm else Doubt.ALONE if _PLAINLY_A_DATE.fullmatch(said) else Doubt.LED
+    token = evolve(token, written=evolve(token.written, readings=readings))
     time = evolve(times.written_day(readings[0]), doubt=doubt)
-    return evolve(token, kind=Kind.TIME, time=time, written=evolve(token.written, readings=readings))
+    could_be_an_id = not firm or said.replace(".", "").isdigit()
+    return evolve(token, kind=Kind.TIME, time=time, doubtful=could_be_an_id)
 
 
 def _leaning(text: str, tokens: list[Token], index: int) -> Token | None:
@@ -72,9 +74,16 @@ def _leaning(text: str, tokens: list[Token], index: int) -> Token | None:
         return evolve(token, kind=Kind.TIME, time=evolve(times.day_of_month(token.value), doubt=doubt))
     if token.kind is Kind.ORDINAL or (text[token.start].isalpha() and text[token.start].isascii()):
         return None
-    ends_here = after.kind in (Kind.AND, Kind.COMMA, Kind.OF, Kind.IN, Kind.FILLER)
+    ends_here = after.kind in (Kind.AND, Kind.COMMA, Kind.OF, Kind.IN, Kind.FILLER, Kind.RECORD_WORD)
     if before.kind in JOINERS and ends_here and earlier.kind is Kind.WEEKDAY and not text[token.start].isascii():
         return evolve(token, kind=Kind.WEEKDAY, value=token.value - 1) if token.value < 7 else None  # 周一到五
+    if (
+        before.kind is Kind.WEEKDAY
+        and ends_here
+        and token.value == before.value + 2
+        and not text[token.start].isascii()
+    ):
+        return evolve(token, kind=Kind.UNREAD)  # 上周四五
     follows = before.kind in JOINERS and ends_here and text[token.start].isdigit() and _names_a_day(earlier)
     marked = at(tokens, index + 3).kind if later.kind is Kind.NUMBER else None
     if after.kind in JOINERS and (marked is Kind.MONTH_MARK or (later.time and later.value == Unit.MONTH)):  # 7到9月

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from enum import StrEnum
 from functools import lru_cache
 
-from attrs import frozen
+from attrs import field, frozen
 
 from qingtian_core import limits
 from qingtian_core.days import ONE_DAY, Conventions, DateOrder, DateRange, one_day
@@ -17,7 +17,8 @@ from qingtian_core.questions.numbers import NUMBERS
 from qingtian_core.questions.rewriting import rewrite
 from qingtian_core.questions.rules import GRAMMAR
 from qingtian_core.questions.series import Series
-from qingtian_core.questions.tokens import Token, scan
+from qingtian_core.questions.subject import names_a_topic, subject_of
+from qingtian_core.questions.tokens import scan
 from qingtian_core.written import fold
 
 
@@ -52,7 +53,8 @@ class Reading:
     night: date | None = None
     """The asked day that also takes in the small hours of the next."""
     newest_only: bool = False
-    terms: tuple[str, ...] = ()
+    subject: str = field(default="", repr=False)
+    """The rest of the question, as `subject.py` marks it."""
     error: Problem | None = None
 
     def asked_days(self) -> tuple[date, ...]:
@@ -60,17 +62,10 @@ class Reading:
 
 
 _HAN = "\u3400-\u9fff"
-_WORD = re.compile(rf"[{_HAN}]{{2,}}|[^\W{_HAN}](?:(?:[^\W{_HAN}]|[-./:+#@])*[^\W{_HAN}]|\+\+|#)")
 _HAS_HAN = re.compile(f"[{_HAN}]")
-_TOPICAL = {Kind.OTHER, Kind.OCCASION, Kind.COUNTER}
-_NEVER_TOPICAL = {Kind.TIME, Kind.FILLER, Kind.OF, Kind.IN, Kind.AND, Kind.COMMA, Kind.TO}
+_HIDDEN = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
 _PASSED_OVER = {Kind.TIME_OF_DAY}
 _BRACKETS = set("()[]【】「」“”\"'`?？。.!")
-# A clause that says where to look, or where not to, names no topic.
-_WHERE_TO_LOOK = re.compile(
-    r"(?:只|仅|僅|不要|不得|不|别|別)(?:查询|查詢|查|根据|根據|使用|用|看|从|從) ?[a-z][a-z0-9/ ]*"
-    r"|\b(?:only|do not|don't) (?:use|query|search|check|look in) [a-z][a-z0-9/ ]*"
-)
 
 
 def is_chinese(question: str) -> bool:
@@ -96,39 +91,36 @@ def _read(question: str, now: datetime, order: DateOrder | None) -> Reading:
     if len(question) > limits.QUESTION_CHARACTERS:
         message = f"The question is past the cap of {limits.QUESTION_CHARACTERS:,} characters. Shorten it."
         raise Refusal(Code.LIMIT_EXCEEDED, message)
-    folded, today = _folded(question), now.date()
+    # Answers and refusals repeat the question's words, so its secrets go first. Nothing can match one.
+    masked, today = mask(_HIDDEN.sub("", question)), now.date()
+    folded, secret = fold(masked.replace(MASK, " ")), f" {MASK}" * (MASK in masked)
     scanned = scan(folded, order)
     meaningful = [t for t in scanned if t.kind not in _PASSED_OVER and folded[t.start : t.end] not in _BRACKETS]
     dated = with_written_dates(folded, rewrite(NUMBERS, meaningful, now))
     series = Series(folded, rewrite(GRAMMAR, dated, now), today)
     spans = series.spans()
     said, kinds = {token.kind for token in scanned}, {token.kind for token in series.tokens}
-    terms = _terms(folded, series.tokens, scanned)
+    subject = subject_of(folded, [*series.tokens, *(t for t in scanned if t.kind in _PASSED_OVER)]) + secret
     if spans:
+        newest = Kind.LATEST in kinds or (series.open_at_the_start and not names_a_topic(subject))
         night = today - ONE_DAY if Kind.NIGHT in said else None
-        return reading_of(spans, today, terms, night=night, relative=Kind.DAY in said, newest=Kind.LATEST in kinds)
+        return reading_of(spans, today, subject, night=night, relative=Kind.DAY in said, newest=newest)
     if Kind.AHEAD in kinds:
-        return Reading(ReadingKind.FUTURE, Interpretation.FUTURE, terms=terms)
+        return Reading(ReadingKind.FUTURE, Interpretation.FUTURE, subject=subject)
     if kinds & {Kind.LATEST, Kind.RESUME}:
-        return Reading(ReadingKind.LATEST, Interpretation.LATEST, terms=terms)
+        return Reading(ReadingKind.LATEST, Interpretation.LATEST, subject=subject)
     plainly_now = any(token.kind is Kind.NOW and not token.doubtful for token in scanned)
-    if plainly_now or (Kind.TIME_OF_DAY in said and not terms):  # 下午做了什么
-        return reading_of([one_day(today)], today, terms, relative=True)
-    if Kind.NOW in said and not terms:  # 现在进度如何
+    if plainly_now or (Kind.TIME_OF_DAY in said and not names_a_topic(subject)):  # 下午做了什么
+        return reading_of([one_day(today)], today, subject, relative=True)
+    if Kind.NOW in said and not names_a_topic(subject):  # 现在进度如何
         return Reading(ReadingKind.LATEST, Interpretation.LATEST)
-    return Reading(ReadingKind.NONE, Interpretation.TOPIC, terms=terms)
-
-
-def _folded(question: str) -> str:
-    # Terms and refusals repeat the question's words, so its secrets go first.
-    visible = re.sub("[\u200b\u200e\u200f\u2060\ufeff]", "", question)
-    return fold(mask(visible).replace(MASK, " "))
+    return Reading(ReadingKind.NONE, Interpretation.TOPIC, subject=subject)
 
 
 def reading_of(
     spans: list[DateRange],
     today: date,
-    terms: tuple[str, ...],
+    subject: str,
     *,
     night: date | None = None,
     relative: bool = False,
@@ -144,7 +136,7 @@ def reading_of(
         raise Refusal(Code.DATE_INVALID, "Dates run from the year 1900 to 2199. Check the year.")
     days = tuple(dict.fromkeys(day for span in spans for day in span)) if len(spans) > 1 else None
     if whole.start > today:
-        return Reading(ReadingKind.FUTURE, Interpretation.FUTURE, whole, days, None, newest, terms)
+        return Reading(ReadingKind.FUTURE, Interpretation.FUTURE, whole, days, None, newest, subject)
     if days:
         label = Interpretation.DAYS
     elif len(whole) > 1:
@@ -154,20 +146,4 @@ def reading_of(
     else:
         named = {today: Interpretation.TODAY, today - ONE_DAY: Interpretation.YESTERDAY} if relative else {}
         label = named.get(whole.start, Interpretation.DATE)
-    return Reading(ReadingKind.DATES, label, whole, days, night, newest, terms)
-
-
-def _terms(folded: str, read: list[Token], scanned: list[Token]) -> tuple[str, ...]:
-    """What is left once times and fillers are gone."""
-    # Words that took part in no time stay, unless they stand alone: 上 in 上传, but not "last".
-    taken = [(t.start, t.end) for t in scanned if t.kind in _PASSED_OVER]
-    taken += [match.span() for match in _WHERE_TO_LOOK.finditer(folded)]
-    for token in read:
-        said = folded[token.start : token.end]
-        listed_word = token.kind not in _TOPICAL and (said.isascii() or len(said) > 1) and not said.isdigit()
-        if (token.kind in _NEVER_TOPICAL or listed_word) and said not in "-_":
-            taken.append((token.start, token.end))
-    left = list(folded)
-    for start, end in taken:
-        left[start:end] = " " * (end - start)
-    return tuple(dict.fromkeys(_WORD.findall("".join(left))))
+    return Reading(ReadingKind.DATES, label, whole, days, night, newest, subject)

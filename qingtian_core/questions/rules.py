@@ -201,10 +201,29 @@ def _offset(now: datetime, token: Token, length: Token, direction: int = 1) -> M
     return times.period(start, unit if length.kind is Kind.OFFSET else time.grain)
 
 
+def _onward(now: datetime, token: Token, length: Token, *, after: bool) -> Meaning:
+    """9月1日起三天 and 9月10日后三天. After a longer period, 上周后两天, it is that period's end."""
+    if after and (_time(token).grain or Unit.DAY) > Unit.DAY:
+        return _edge(now, length, token, -1)
+    start = _time(token).latest(now.date()).start + after * ONE_DAY
+    return (
+        times.fixed(DateRange(start, moved(start, _unit(length), length.value) - ONE_DAY))
+        if _unit(length) >= Unit.DAY
+        else None
+    )
+
+
+def _next_day(now: datetime, token: Token, nth: Token) -> Meaning:
+    """9月10号的第二天."""
+    fits = nth.unit is _time(token).grain is Unit.DAY and nth.value > 0
+    return _offset(now, token, evolve(nth, value=nth.value - 1)) if fits else _nth_of(now, nth, token)
+
+
 NAMING: dict[str, Rule] = {
     "ORDINAL_MARK NUMBER COUNTER WEEKDAY": lambda now, _, n, __, day: evolve(
         word(Kind.NTH, n.value), time=times.weekday(day.value)
     ),
+    "LABEL TIME": lambda now, _, time: word(Kind.OTHER) if time.written and time.doubtful else None,
     "NUMBER COUNTER": lambda now, *_: word(Kind.OTHER),
     "NUMBER ORDINAL_MARK": lambda now, number, mark: (
         word(Kind.ORDINAL, number.value) if mark.end - mark.start == 2 else None
@@ -284,7 +303,10 @@ NESTING: dict[str, Rule] = {
     "TIME IN TIME": lambda now, first, _, second: times.inside(_time(second), _time(first)),
     **dict.fromkeys(("TIME ORDINAL", "TIME NUMBER"), lambda now, month, day: _day_of(now, day, month)),
     "ORDINAL TIME": _day_of,
-    "TIME NTH": lambda now, time, nth: _nth_of(now, nth, time),
+    "TIME NTH": _next_day,
+    "TIME HENCE LENGTH": lambda now, time, _, length: _onward(now, time, length, after=True),
+    "TIME BEGINNING LENGTH": lambda now, time, _, length: _onward(now, time, length, after=False),
+    "LENGTH FROM TIME": lambda now, length, _, time: _onward(now, time, length, after=False),
     "NTH TIME": _nth_of,
     "NTH IN TIME": lambda now, nth, _, time: _nth_of(now, nth, time),
     "NTH": _section,

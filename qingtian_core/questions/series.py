@@ -6,6 +6,7 @@ from functools import partial
 
 from attrs import evolve, frozen
 
+from qingtian_core import limits
 from qingtian_core.days import ONE_DAY, DateRange, Unit
 from qingtian_core.language.words import Kind
 from qingtian_core.problems import Code, Refusal
@@ -17,8 +18,8 @@ _EXAMPLES = "Ask with a date such as 2026-09-14, 9月14日, 昨晚, last week or
 _NEVER_READ = {Kind.UNREAD, Kind.OCCASION, Kind.OFFSET, Kind.NTH}
 _INSIDE_A_RUN = {*JOINERS, Kind.OF, Kind.IN}
 _LEADS_A_TIME = {Kind.IN, Kind.SINCE, Kind.BETWEEN}
-_UNREAD_BEFORE = {Kind.LEADS, Kind.BEFORE, Kind.UNTIL, Kind.PART, Kind.NTH, Kind.EDGE, Kind.LENGTH}
-_UNREAD_AFTER = {Kind.TRAILS, Kind.AGO, Kind.PAST, Kind.PART_AFTER, Kind.NTH, Kind.AROUND}
+_UNREAD_BEFORE = {Kind.LEADS, Kind.PART, Kind.NTH, Kind.EDGE, Kind.LENGTH}
+_UNREAD_AFTER = {Kind.TRAILS, Kind.PART_AFTER, Kind.NTH, Kind.AROUND}
 _BACKWARDS_DAYS = 62
 _MONTHS_SEARCHED = 15
 
@@ -38,14 +39,19 @@ class Series:
         self._text = folded
         self._today = today
         self.tokens = tokens
+        self.open_at_the_start = False
         if any(token.time and token.time.doubt for token in tokens):
             self.tokens = self._without_unlikely_times()
 
     def spans(self) -> list[DateRange]:
         for index, token in enumerate(self.tokens):
-            if token.kind in _NEVER_READ and not self._is_a_topic(index):
+            if (token.kind in _NEVER_READ or (token.value and token.kind is Kind.AGO)) and not self._is_a_topic(index):
                 raise self._unreadable(token, token)
-        return [span for run in self._runs() for span in self._spans_of(run)]
+        runs = list(self._runs())
+        spans = [span for run in runs for span in self._spans_of(run)]
+        if self.open_at_the_start and len(runs) > 1:  # "The weekend before 10 April"
+            raise self._unreadable(self.tokens[runs[0][0]], self.tokens[runs[-1][-1]])
+        return spans
 
     def _is_a_topic(self, index: int) -> bool:
         """春节活动 and "the first day" are."""
@@ -99,19 +105,29 @@ class Series:
         if doubt is Doubt.LED and token.written:  # 3.11 is a version, even in "on 3.11" and "3.11 and yesterday".
             spelt = "".join(self._said(self.tokens[other]) for other in sure if other in run)
             ranged = Kind.TO in (before, self._beside(index, 1).kind) and bool(spelt)
-            alone = no_topic and not sure and (len(run) == 1 or lead is not Kind.TO)
+            alone = no_topic and not sure and len(self.tokens) > len(run) and (len(run) == 1 or lead is not Kind.TO)
             return ranged or self._said(token).strip("0123456789") in spelt or alone
         if doubt is Doubt.JOINED:  # "现在上周的记录呢" is about last week.
             joiners = {before, self._beside(index, 1).kind}
             return len(run) > 1 and bool(joiners & {Kind.TO, Kind.UNTIL} or lead is Kind.BETWEEN)
-        if any(other in run for other in sure) or (len(run) > 1 and (no_topic or lead is Kind.FROM)):
+        if self._keeps_company(index, [other for other in sure if other in run]) or (
+            len(run) > 1 and (no_topic or lead is Kind.FROM)
+        ):
             return True
         clear = not self._describes_something(index)
         if doubt is Doubt.LED:
             return not sure and (
-                (lead in _LEADS_A_TIME and clear) or (no_topic and (before is not Kind.FILLER or index == 0))
+                (lead in _LEADS_A_TIME and clear)
+                or (no_topic and (before not in (Kind.FILLER, Kind.RECORD_WORD) or index == 0))
             )
         return not sure and (doubt is Doubt.ALONE or clear or at(self.tokens, index - 1).kind in _LEADS_A_TIME)
+
+    def _keeps_company(self, index: int, sure: list[int]) -> bool:
+        """A joiner or a weekday ties it to a sure time. 昨天 2024 预算 has neither."""
+        beside = self._beside(index, -1), self._beside(index, 1)
+        return bool(sure) and any(
+            each.kind in JOINERS or (each.time and each.time.cycle is Unit.WEEK) for each in beside
+        )
 
     def _spans_of(self, run: list[int]) -> list[DateRange]:
         lead, trail = self._beside(run[0], -1), at(self.tokens, run[-1] + 1)
@@ -129,6 +145,12 @@ class Series:
                 if member.time.cycle and self._today in span:  # 周一到周五, asked on Tuesday.
                     span = DateRange(span.start, self._today)
             spans.append(span)
+        trails_off = trail.kind in (Kind.AGO, Kind.PAST) and self._trails(run)
+        if trails_off or lead.kind in (Kind.BEFORE, Kind.UNTIL):
+            self.open_at_the_start = True
+            whole_day = lead.kind is Kind.UNTIL or (trail.kind is Kind.OF and not trails_off)
+            end = min(spans[-1].end if whole_day else spans[0].start - ONE_DAY, self._today)
+            return [DateRange(end - (limits.RANGE_DAYS - 1) * ONE_DAY, end)]
         if len(members) > 1:
             return spans
         # "After yesterday's deploy" takes in the rest of that day.
@@ -141,14 +163,20 @@ class Series:
         return spans
 
     def _check_surroundings(self, run: list[int], lead: Token, trail: Token) -> None:
-        """Reading "last week" out of "before last week" would answer another question."""
+        """Reading "last week" out of "except last week" would answer another question."""
         first, last = self.tokens[run[0]], self.tokens[run[-1]]
         if lead.kind in _UNREAD_BEFORE and not (lead.kind is Kind.LENGTH and lead.end == first.start - 1):
             raise self._unreadable(lead, last)
-        # One character before more text starts a word: 昨天前端.
-        starts_a_word = trail.end - trail.start == 1 and at(self.tokens, run[-1] + 2).kind is Kind.OTHER
-        if trail.kind in _UNREAD_AFTER and not starts_a_word and not self._said(trail).isascii():
+        if trail.kind in _UNREAD_AFTER and self._trails(run):
             raise self._unreadable(first, trail)
+        count = self._beside(run[-1], 1)
+        if count.kind in (Kind.LENGTH, Kind.NTH) and (count.unit or 0) >= Unit.DAY and not self._said(count).isascii():
+            raise self._unreadable(first, count)
+
+    def _trails(self, run: list[int]) -> bool:
+        """Whether the next word is about the time. One character before more text starts a word: 昨天前端."""
+        said = self._said(at(self.tokens, run[-1] + 1))
+        return not (said.isascii() or (len(said) == 1 and at(self.tokens, run[-1] + 2).kind is Kind.OTHER))
 
     def _members(self, run: list[int], lead: Token) -> list[_Member]:
         members: list[_Member] = []

@@ -18,7 +18,9 @@ _ATOM = re.compile(
     rf"|(?P<year>{YEAR})(?:[-/.](?P<month>0[1-9]|1[0-2]|(?<!\.)[1-9])|-?w(?P<week>[0-5]?[0-9]))(?![0-9]|[-/.][0-9])"
     rf"|(?P<month_first>0?[1-9]|1[0-2])[-/](?P<year_last>{YEAR})(?![0-9])"
     r"|(?P<odd_date>[0-9]{4}-[01][0-9]-[0-9]{2}(?![-/0-9]))"
-    r"|(?P<clock>[0-9]{1,2}(?:(?::[0-9]{2})+(?: ?[ap]m\b)?| ?[ap]m\b| ?[点點](?:半|[钟鐘]|[0-9]{1,2}分?)?))"
+    r"|(?P<zoned>(?<=[0-9])t[0-9:.]{5,}(?:z|[+-][0-9:]{2,5}))|['’](?P<short_year>[0-9]{2})(?![0-9'’])"
+    r"|(?P<clock>(?<=[0-9])t[0-9]{2}(?::[0-9]{2})+"
+    r"|[0-9]{1,2}(?:(?::[0-9]{2})+(?: ?[ap]m\b)?| ?[ap]m\b| ?[点點](?:半|[钟鐘]|[0-9]{1,2}分?)?))"
     r"|[0-9]+(?:[.:][0-9]+)+|[a-z]+[0-9][a-z0-9]*(?:\.[0-9]+)*"
     r"|['’]?[a-z]+|[0-9]+|\.\.|\S"
 )
@@ -130,11 +132,13 @@ def _joins_words(text: str, position: int) -> bool:
 
 def _unlisted(text: str, atom: re.Match[str]) -> Token:
     start, end = atom.span()
-    if not atom[0][0].isnumeric() and atom[0] not in "两兩":
+    if atom.lastgroup is None and not atom[0][0].isnumeric() and atom[0] not in "两兩":
         return Token(Kind.OTHER, start, end)
-    if atom.lastgroup == "odd_date":
+    if atom["short_year"]:
+        return Token(Kind.NUMBER, start, end, 2000 + int(atom["short_year"]))
+    if atom.lastgroup in ("odd_date", "zoned"):
         return Token(Kind.UNREAD, start, end)
-    if atom.lastgroup == "clock" and (CLOCK.match(atom[0]) or ":" not in atom[0]):
+    if atom.lastgroup == "clock" and (CLOCK.search(atom[0]) or ":" not in atom[0]):
         return Token(Kind.TIME_OF_DAY, start, end)
     if digits := atom["year"] or atom["year_last"]:
         year = times.period(date(int(digits), 1, 1), Unit.YEAR)

@@ -9,52 +9,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from typing import TypeVar
 
-from attrs import define, frozen
-
 from qingtian_core import limits
-from qingtian_core.answers import Item, ProjectState, Source
-from qingtian_core.ids import entry_id
+from qingtian_core.answers import Item
 from qingtian_core.language.words import Mark
 from qingtian_core.recall import cutting
 from qingtian_core.recall.hits import Hit
+from qingtian_core.recall.passages import Budget, Passage, Quotes, checkpoint_of, sources_of
 from qingtian_core.records.entries import Entry
-from qingtian_core.stores.survey import Opened, Survey
+from qingtian_core.search.quoting import excerpt, spread
+from qingtian_core.search.ranking import Match, Ranking
+from qingtian_core.stores.survey import Survey
 
 T = TypeVar("T")
 _SHORTEST_PART_OF_A_LINE = 80
-
-
-@define
-class Budget:
-    items: int
-    characters: int
-
-
-@frozen(eq=False)
-class Passage:
-    hit: Hit
-    opened: Opened
-    entry: Entry
-
-    @property
-    def id(self) -> str:
-        return entry_id(self.opened.source.id, self.entry.key)
-
-    @property
-    def lines(self) -> list[str]:
-        return self.opened.text.of(self.entry)
-
-
-@frozen
-class Quotes:
-    items: tuple[Item, ...] = ()
-    sources: tuple[Source, ...] = ()
-    project_state: ProjectState | None = None
-    omitted: tuple[str, ...] = ()
-
-    @property
-    def truncated(self) -> bool:
-        return bool(self.omitted) or any(item.cut for item in self.items)
+_UNRANKED = Ranking()
 
 
 class Passages:
@@ -63,6 +31,7 @@ class Passages:
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
         self._known: dict[Hit, list[Passage]] = {}
+        self.hit_of: dict[Passage, Hit] = {}
 
     def expect(self, hits: Sequence[Hit]) -> None:
         for shelf in dict.fromkeys(hit.shelf for hit in hits):
@@ -71,35 +40,46 @@ class Passages:
     def of(self, hit: Hit) -> list[Passage]:
         if hit not in self._known:
             opened = self._survey.open(hit.shelf, hit.path)
-            self._known[hit] = [Passage(hit, opened, entry) for entry in hit.entries(opened.text)]
+            self._known[hit] = [Passage(opened, entry) for entry in hit.entries(opened.text)]
+            self.hit_of |= dict.fromkeys(self._known[hit], hit)
         return self._known[hit]
+
+    def matching(self, matches: Sequence[Match], hits: Sequence[Hit]) -> Iterator[Passage]:
+        by_file = {(hit.shelf, hit.path, hit.dated): hit for hit in hits}
+        for match in matches:
+            if hit := by_file.get((match.shelf, match.chunk.path, match.chunk.day)):
+                self._survey.open(hit.shelf, hit.path, as_indexed=match.chunk.file)
+                yield from (passage for passage in self.of(hit) if passage.entry.key == match.part.key)
 
     def ids(self, hit: Hit) -> list[str]:
         read = self._survey.is_open(hit.shelf, hit.path)
         return [passage.id for passage in self.of(hit)] if read else [hit.source_id]
 
 
-def quote(hits: Sequence[Hit], passages: Passages, budget: Budget, ranked: Sequence[Passage] = ()) -> Quotes:
-    """`hits` are in the order to present them in. `ranked` passages mention the topic, and lead."""
+def quote(
+    hits: Sequence[Hit], passages: Passages, budget: Budget, matches: Sequence[Match] = (), ranking: Ranking = _UNRANKED
+) -> Quotes:
+    """`hits` are in the order to present them in. Those of their entries that match a topic lead."""
     if not hits:
         return Quotes()
     newest_first = sorted(hits, key=lambda hit: hit.day)[::-1]
     passages.expect(newest_first[: budget.items])
+    ranked = list(islice(passages.matching(spread(matches), hits), budget.items)) if matches else []
     leaders, others = _in_turn(newest_first, passages, ranked, budget.items)
-    texts = _fit(leaders, others, budget)
+
+    def shortened(passage: Passage, room: int) -> Item | None:
+        tokeniser = passages.hit_of[passage].shelf.search.tokeniser
+        return (
+            excerpt(passage, ranking, tokeniser, room) if passage in rank and room >= _SHORTEST_PART_OF_A_LINE else None
+        )
 
     place = {hit: at for at, hit in enumerate(hits)}
     rank = {passage: at for at, passage in enumerate(ranked)}
-    chosen = sorted(texts, key=lambda p: (rank.get(p, len(rank)), place[p.hit], p.entry.first))
-    items = tuple(_item(passage, texts[passage]) for passage in chosen)
+    quoted = _fit(leaders, others, budget, shortened)
+    chosen = sorted(quoted, key=lambda p: (rank.get(p, len(rank)), place[passages.hit_of[p]], p.entry.first))
+    items = tuple(quoted[passage] for passage in chosen)
     left_out = _unique(chain.from_iterable(map(passages.ids, newest_first)), {item.id for item in items})
-    state = {mark.value: tuple(p.id for p in chosen if mark in p.entry.marks) for mark in Mark}
-    return Quotes(
-        items,
-        tuple({passage.opened.source.id: passage.opened.source for passage in chosen}.values()),
-        ProjectState(**state) if any(state.values()) else None,
-        tuple(islice(left_out, limits.OMITTED_LISTED)),
-    )
+    return Quotes(items, sources_of(chosen), checkpoint_of(chosen), tuple(islice(left_out, limits.OMITTED_LISTED)))
 
 
 def _in_turn(
@@ -111,7 +91,7 @@ def _in_turn(
         holders = (hit for hit in hits if mark in hit.marks)
         return (p for hit in holders for p in reversed(passages.of(hit)) if mark in p.entry.marks)
 
-    def spread(wanted: Callable[[Entry], bool]) -> Iterator[Passage]:
+    def each_file(wanted: Callable[[Entry], bool]) -> Iterator[Passage]:
         """Each file's first such section, then each one's second, so that every file is heard."""
         for start in range(0, len(hits), most):
             yield from _turns([p for p in passages.of(hit) if wanted(p.entry)] for hit in hits[start : start + most])
@@ -121,7 +101,7 @@ def _in_turn(
     seen: set[Passage] = set()
     queues = [_unique(queue, seen) for queue in (ranked, *map(marked, Mark))]
     leaders = list(islice(filter(None, (next(queue, None) for queue in queues)), most))
-    rest = _unique(chain(spread(lambda entry: not entry.bare), spread(lambda entry: entry.bare)), seen)
+    rest = _unique(chain(each_file(lambda entry: not entry.bare), each_file(lambda entry: entry.bare)), seen)
     return leaders, list(islice(chain(_turns(queues), rest), most - len(leaders)))
 
 
@@ -136,27 +116,31 @@ def _unique(values: Iterable[T], seen: set[T]) -> Iterator[T]:
             yield value
 
 
-def _fit(leaders: list[Passage], others: list[Passage], budget: Budget) -> dict[Passage, str]:
+def _fit(
+    leaders: list[Passage], others: list[Passage], budget: Budget, shortened: Callable[[Passage, int], Item | None]
+) -> dict[Passage, Item]:
     whole = budget.characters
-    lines = {passage: passage.lines for passage in leaders + others}
-    sizes = [cutting.length(lines[passage]) for passage in leaders]
-    texts: dict[Passage, str] = {}
+    sizes = [cutting.length(passage.lines) for passage in leaders]
+    items: dict[Passage, Item] = {}
     for at, passage in enumerate(leaders + others):
+        lines = passage.lines
         room = _share(sizes[at:], budget.characters) if at < len(leaders) else budget.characters
-        needed = cutting.opening(lines[passage], headed=bool(passage.entry.heading))
-        if cutting.length(lines[passage]) <= room:
-            text = "\n".join(lines[passage])
-        elif needed <= budget.characters:
-            text = cutting.at_line_end(lines[passage], max(room, needed))
-        elif needed > whole and (not texts or room >= _SHORTEST_PART_OF_A_LINE):
-            text = cutting.at_character(lines[passage], room if room >= _SHORTEST_PART_OF_A_LINE else budget.characters)
+        if cutting.length(lines) <= room:
+            item = passage.item("\n".join(lines))
+        elif around_the_topic := shortened(passage, room):
+            item = around_the_topic
+        elif (needed := cutting.opening(lines, headed=bool(passage.entry.heading))) <= budget.characters:
+            item = passage.item(cutting.at_line_end(lines, max(room, needed)))
+        elif needed > whole and (not items or room >= _SHORTEST_PART_OF_A_LINE):
+            item = passage.item(
+                cutting.at_character(lines, room if room >= _SHORTEST_PART_OF_A_LINE else budget.characters)
+            )
         else:
             continue
-        if text:
-            texts[passage] = text
-            budget.items -= 1
-            budget.characters -= len(text)
-    return texts
+        if item.text:
+            items[passage] = item
+            budget.spend(item.text)
+    return items
 
 
 def _share(sizes: list[int], room: int) -> int:
@@ -167,11 +151,3 @@ def _share(sizes: list[int], room: int) -> int:
             return level
         room -= size
     return max(sizes)
-
-
-def _item(passage: Passage, text: str) -> Item:
-    entry = passage.entry
-    last = entry.first + text.count("\n")
-    cut = len(text) < cutting.length(passage.lines)
-    source = passage.opened.source.id
-    return Item(passage.id, source, entry.dating.day, entry.scope, entry.heading, (entry.first, last), cut, text)

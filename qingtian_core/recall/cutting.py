@@ -32,6 +32,25 @@ def at_character(lines: list[str], room: int) -> str:
     return text[: end or room].rstrip("\n")
 
 
+def from_character(line: str, start: int, room: int) -> str:
+    while 0 < start < len(line) - 1 and _continues(line, start):
+        start += 1
+    return at_character([line[start : start + room + 1]], room)
+
+
+def around(lines: list[str], first: int, last: int, room: int) -> tuple[int, int]:
+    """Widens a range of lines on both sides for as long as it fits, and leaves no blank line at either end."""
+    size, grew = length(lines[first : last + 1]), True
+    while grew:
+        grew = False
+        if last + 1 < len(lines) and size + len(lines[last + 1]) < room:
+            last, size, grew = last + 1, size + len(lines[last + 1]) + 1, True
+        if first and size + len(lines[first - 1]) < room:
+            first, size, grew = first - 1, size + len(lines[first - 1]) + 1, True
+    filled = [at for at in range(first, last + 1) if lines[at].strip()]
+    return filled[0], filled[-1]
+
+
 def _continues(text: str, position: int) -> bool:
     """Whether the code point there belongs to the character before it, as in an accent or an emoji."""
     point = text[position]

@@ -7,8 +7,8 @@ from attrs import frozen
 from qingtian_core.answers import Day, Fallback
 from qingtian_core.days import ONE_DAY, DateRange
 from qingtian_core.outcomes import Coverage, Gap, Status, judge
-from qingtian_core.recall.budget import Quotes
 from qingtian_core.recall.hits import Finder, Hit
+from qingtian_core.recall.passages import Quotes
 
 
 @frozen

@@ -25,6 +25,8 @@ class Hit:
     day: date
     marks: frozenset[Mark]
     entries: Callable[[Text], list[Entry]]
+    dated: date | None = None
+    """Their own day, which for the small hours is the next."""
 
     @property
     def source_id(self) -> str:
@@ -68,7 +70,7 @@ class Finder:
                 slots = shelf.catalogue.held(path).profile.slots_on(day)
                 marks = [s.marks for s in slots if s.scope in scopes and (s.small_hours or not early_only)]
                 if marks:
-                    hits.append(Hit(shelf, path, counted_under, marks[0].union(*marks[1:]), pick))
+                    hits.append(Hit(shelf, path, counted_under, marks[0].union(*marks[1:]), pick, day))
         return hits
 
 

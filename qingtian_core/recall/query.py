@@ -1,30 +1,28 @@
 """The query use case: from a reading of the question, and a survey of the stores, to the answer."""
 
-from collections.abc import Sequence
 from datetime import date, datetime
 
 from attrs import evolve
 
 from qingtian_core import limits
-from qingtian_core.answers import Answer, Day, Related
+from qingtian_core.answers import Answer, Related
 from qingtian_core.arguments import Query
-from qingtian_core.days import ONE_DAY, Conventions, DateRange
-from qingtian_core.outcomes import Coverage, Gap, Status, judge, problem_of
+from qingtian_core.days import Conventions, DateRange
+from qingtian_core.language.wording import Wording
+from qingtian_core.outcomes import Gap, Status, problem_of
 from qingtian_core.problems import Code, Refusal
 from qingtian_core.questions.reading import Reading, ReadingKind, interpret, is_chinese, reading_of
-from qingtian_core.recall.budget import Budget, Passages, Quotes, quote
-from qingtian_core.recall.fallback import day_status, look_back
-from qingtian_core.recall.hits import Finder, Hit
-from qingtian_core.recall.summary import Findings, Wording, summarise
-from qingtian_core.recall.topic import mentions
-from qingtian_core.stores.survey import Blindness, Survey
-
-_EARLIEST = date(1900, 1, 1)
-_ASK_BY_DATE = "Ask about a day or a range: 昨晚, 上次, 2026-09-14, last night, last week."
+from qingtian_core.questions.subject import names_a_topic
+from qingtian_core.recall.dates import recall_days
+from qingtian_core.recall.summary import summarise
+from qingtian_core.recall.topic import recall_topic
+from qingtian_core.search.tokens import Tokeniser
+from qingtian_core.search.topics import Topic, topic_of
+from qingtian_core.stores.survey import Survey
 
 
 def read_query(query: Query, now: datetime, conventions: Conventions) -> Reading:
-    """Raises `Refusal` unless the query names days, or asks for the latest."""
+    """Raises `Refusal` for a time that cannot be read."""
     reading = interpret(query.query, now, conventions)
     if query.date_from or query.date_to:
         today = now.astimezone(conventions.zone).date()
@@ -33,115 +31,63 @@ def read_query(query: Query, now: datetime, conventions: Conventions) -> Reading
             raise Refusal(Code.INVALID_ARGUMENT, "date_to needs a date_from that is not later. For one day, give both.")
         span = DateRange(start, end or max(start, today))
         night = reading.night if span == reading.date_range else None
-        return reading_of([span], today, reading.terms, night=night, newest=reading.newest_only)
+        return reading_of([span], today, reading.subject, night=night, newest=reading.newest_only)
     if reading.error:
         raise Refusal.of(reading.error)
-    if reading.kind is ReadingKind.NONE:
-        raise Refusal(Code.DATE_REQUIRED, f"The question names no date, and topics cannot be searched. {_ASK_BY_DATE}")
     return reading
 
 
-def recall(query: Query, reading: Reading, today: date, conventions: Conventions, survey: Survey) -> Answer:
-    finder, passages = Finder(survey, query.scope), Passages(survey)
-    asked, span, blindness, gaps = _asked(reading, today, finder)
-    asked_set = set(asked)
-    by_day = {
-        day: finder.on(day, with_small_hours=day == reading.night and day + ONE_DAY not in asked_set) for day in asked
-    }
-    days_found = [day for day in asked if by_day[day]]
-    hits = [
-        hit for day in ([max(days_found)] if days_found and reading.newest_only else days_found) for hit in by_day[day]
-    ]
-    outcome = judge(len(hits), Coverage(survey.stores_read, gaps))
+def topic_in(query: Query, reading: Reading, tokeniser: Tokeniser) -> Topic | None:
+    """Raises `Refusal` if the question names neither a time nor a topic."""
+    needed = reading.kind is ReadingKind.NONE
+    topic = (
+        topic_of(reading.subject, query.also, tokeniser)
+        if needed or query.also or names_a_topic(reading.subject)
+        else None
+    )
+    if needed and not (topic and topic.needs):
+        message = "The question names no time and no topic. Ask about 昨晚, 上次, last week, or words from a record."
+        raise Refusal(Code.NOTHING_ASKED, message)
+    return topic if topic and topic.needs else None
 
-    topic = mentions(hits, passages, reading.terms, query.also)
-    if reading.kind is ReadingKind.LATEST and topic.missing and not gaps:
-        raise Refusal(
-            Code.DATE_REQUIRED,
-            f"The latest record does not mention {', '.join(topic.missing[:5])}, and older ones cannot be "
-            f"searched by topic. {_ASK_BY_DATE}",
-        )
-    budget = Budget(query.max_items, query.max_chars)
-    quotes = quote(hits, passages, budget, topic.ranked)
 
-    back = None
-    if not hits and reading.date_range and query.fallback_days and survey.shelves:
-        back = look_back(finder, min(reading.date_range.start - ONE_DAY, today), query.fallback_days, gaps)
-        gaps = tuple(dict.fromkeys(gaps + back.coverage.gaps))
-    around = [*asked, *blindness.by_day] if reading.date_range is None else asked
-    unscoped = finder.of_undecided_scope(asked or _latest_of_any_scope(survey, today))
-    loose = finder.loosely_dated(around) if around else []
-    related = _quote_related(loose + unscoped, passages, budget, shared=bool(back and back.hits))
-    earlier = quote(back.hits, passages, budget) if back else Quotes()
-
-    days = _days(asked, set(days_found), blindness, quotes)
-    skipped, skipped_total = _skipped(survey, gaps)
-    parts = quotes, earlier, related
+def recall(
+    query: Query, reading: Reading, topic: Topic | None, today: date, conventions: Conventions, survey: Survey
+) -> Answer:
+    by_topic = topic and reading.kind is ReadingKind.NONE
+    found = (
+        recall_topic(topic, query, survey) if topic and by_topic else recall_days(reading, topic, query, today, survey)
+    )
+    quotes, related = found.quotes, found.related
+    parts = quotes, found.earlier, related
+    quoted = {item.id for part in parts for item in part.items if not item.cut}
+    omitted = dict.fromkeys(name for part in parts for name in part.omitted if name not in quoted)
+    skipped, skipped_total = _skipped(survey, found.gaps)
     answer = Answer(
-        status=outcome.status,
+        status=found.outcome.status,
         summary="",
         interpreted_as=reading.interpreted_as,
         timezone=conventions.zone_name,
-        date_range=span,
+        date_range=found.span,
         stores_read=survey.stores_read,
-        dates_read=tuple(day.date for day in days if day.status in (Status.FOUND, Status.NO_MATCH)),
-        days=days,
+        dates_read=tuple(day.date for day in found.days if day.status in (Status.FOUND, Status.NO_MATCH)),
+        days=found.days,
         sources=quotes.sources,
         items=quotes.items,
         items_returned=len(quotes.items),
         project_state=quotes.project_state,
-        truncated=any(part.truncated for part in parts),
-        omitted=tuple(dict.fromkeys(name for part in parts for name in part.omitted))[: limits.OMITTED_LISTED],
-        fallback=back.fallback(earlier) if back else None,
+        truncated=bool(omitted) or any(item.cut for part in parts for item in part.items),
+        omitted=tuple(omitted)[: limits.OMITTED_LISTED],
+        fallback=found.fallback,
         related=Related(related.sources, related.items) if related.items else None,
-        missing_terms=topic.missing if outcome.status in (Status.FOUND, Status.NO_MATCH) else (),
-        gaps=gaps[: limits.GAPS_LISTED],
-        gaps_total=len(gaps),
+        missing_terms=found.missing,
+        gaps=found.gaps[: limits.GAPS_LISTED],
+        gaps_total=len(found.gaps),
         skipped=skipped,
         skipped_total=skipped_total,
-        error=problem_of(outcome),
+        error=problem_of(found.outcome),
     )
-    records = len({(hit.shelf, hit.path) for hit in hits})
-    findings = Findings(reading, records, days_found, query.scope, bool(unscoped))
-    return evolve(answer, summary=summarise(answer, findings, Wording(is_chinese(query.query))))
-
-
-def _asked(
-    reading: Reading, today: date, finder: Finder
-) -> tuple[Sequence[date], DateRange | None, Blindness, tuple[Gap, ...]]:
-    """The asked days, their range, and the gaps that could change the answer."""
-    if reading.date_range:
-        asked = reading.asked_days()
-        blindness = finder.survey.blindness(reading.date_range, reading.night)
-        return asked, reading.date_range, blindness, blindness.over(asked)
-    latest = finder.latest_day(today)
-    blindness = finder.survey.blindness(DateRange(latest or _EARLIEST, today))
-    gaps = blindness.over(blindness.by_day)
-    return ([latest], DateRange(latest, latest), blindness, gaps) if latest else ([], None, blindness, gaps)
-
-
-def _latest_of_any_scope(survey: Survey, today: date) -> list[date]:
-    latest = Finder(survey, None).latest_day(today)
-    return [latest] if latest else []
-
-
-def _quote_related(hits: list[Hit], passages: Passages, budget: Budget, *, shared: bool) -> Quotes:
-    """Related notes take what is left, or a third of it if a fallback is to be quoted too."""
-    held_back = Budget(budget.items - budget.items // 3, budget.characters * 2 // 3 + 1) if shared else Budget(0, 0)
-    budget.items -= held_back.items
-    budget.characters -= held_back.characters
-    quotes = quote(hits, passages, budget)
-    budget.items += held_back.items
-    budget.characters += held_back.characters
-    return quotes
-
-
-def _days(asked: Sequence[date], found: set[date], blindness: Blindness, quotes: Quotes) -> tuple[Day, ...]:
-    if len(asked) > limits.DAYS_LISTED:
-        failed = [day for day in asked if blindness.on(day)][-limits.FAILED_DAYS_LISTED :]
-        listed = {*failed, *(item.date for item in quotes.items)}
-        asked = [day for day in asked if day in listed]
-    return tuple(Day(day, day_status(day in found, blindness.on(day))) for day in asked)
+    return evolve(answer, summary=summarise(answer, found, reading, query.scope, Wording(is_chinese(query.query))))
 
 
 def _skipped(survey: Survey, gaps: tuple[Gap, ...]) -> tuple[tuple[Gap, ...], int]:

@@ -1,46 +1,59 @@
-"""Topic words beside a date: they rank the days' passages, and those not mentioned are named."""
+"""The answer to a question that names a topic and no date."""
 
-import re
 from collections.abc import Sequence
 
-from attrs import frozen
+from qingtian_core import limits
+from qingtian_core.arguments import Query
+from qingtian_core.days import DateRange
+from qingtian_core.outcomes import Coverage, judge
+from qingtian_core.recall.findings import Findings
+from qingtian_core.recall.passages import Budget, Quotes
+from qingtian_core.scopes import UNDECIDED
+from qingtian_core.search.chunks import Within
+from qingtian_core.search.quoting import quote_matches
+from qingtian_core.search.ranking import Match, Ranking, rank
+from qingtian_core.search.topics import Topic
+from qingtian_core.stores.survey import Survey
 
-from qingtian_core.recall.budget import Passage, Passages
-from qingtian_core.recall.hits import Hit
-from qingtian_core.written import fold
-
-_MOST_FILES = 50
-_HAN = re.compile("[\u3400-\u9fff]{2,}")
-
-
-@frozen
-class Mentions:
-    ranked: tuple[Passage, ...] = ()
-    missing: tuple[str, ...] = ()
-
-
-def mentions(hits: Sequence[Hit], passages: Passages, terms: Sequence[str], also: Sequence[str]) -> Mentions:
-    """Past `_MOST_FILES`, only the newest are searched, so no term is called missing."""
-    if not terms and not also:
-        return Mentions()
-    newest = sorted(hits, key=lambda hit: hit.day)[::-1][:_MOST_FILES]
-    passages.expect(newest)
-    pieces = {piece for term in (*terms, *map(fold, also)) for piece in _pieces(term) if piece}
-    texts = {passage: fold("\n".join(passage.lines)) for hit in newest for passage in passages.of(hit)}
-    held = {passage: {piece for piece in pieces if piece in text} for passage, text in texts.items()}
-    ranked = sorted((passage for passage in held if held[passage]), key=lambda passage: -len(held[passage]))
-    present = set[str]().union(*held.values())
-    missing = [part for term in terms for part in _absent(term, present)] if len(hits) <= _MOST_FILES else []
-    return Mentions(tuple(ranked), tuple(missing))
+_WEAK_SHARE = 3
+"""Weak matches take at most this fraction of the items."""
 
 
-def _pieces(term: str) -> list[str]:
-    """Chinese has no spaces, so it is looked for in overlapping pairs."""
-    return [term[at : at + 2] for at in range(len(term) - 1)] if _HAN.fullmatch(term) else [term]
+def ranking_of(topic: Topic, query: Query, survey: Survey, days: tuple[DateRange, ...] | None = None) -> Ranking:
+    """Call `survey.searchable` first."""
+    return rank(topic, survey.shelves, Within(days, frozenset([query.scope]) if query.scope else None), _breadth(query))
 
 
-def _absent(term: str, present: set[str]) -> list[str]:
-    if not _HAN.fullmatch(term):
-        return [] if term in present else [term]
-    covered = {at + step for at, piece in enumerate(_pieces(term)) if piece in present for step in (0, 1)}
-    return _HAN.findall("".join(" " if at in covered else character for at, character in enumerate(term)))
+def recall_topic(topic: Topic, query: Query, survey: Survey) -> Findings:
+    gaps = survey.searchable() + survey.unread()
+    ranking, budget = ranking_of(topic, query, survey), Budget(query.max_items, query.max_chars)
+    quotes = quote_matches(ranking.strong, ranking, survey, budget)
+
+    unscoped = Quotes()
+    if query.scope:
+        elsewhere = rank(topic, survey.shelves, Within(scopes=UNDECIDED - {query.scope}), _breadth(query))
+        unscoped = quote_matches(elsewhere.strong, elsewhere, survey, budget)
+    weak = quote_weak(ranking.weak, ranking, query, survey, budget)
+    return Findings(
+        judge(len(ranking.strong), Coverage(survey.stores_read, gaps)),
+        gaps,
+        quotes,
+        related=unscoped + weak,
+        related_because="unscoped" if unscoped.items else "weak",
+        missing=() if gaps else ranking.missing,
+        by_topic=True,
+    )
+
+
+def quote_weak(matches: Sequence[Match], ranking: Ranking, query: Query, survey: Survey, budget: Budget) -> Quotes:
+    """The best of each chunk that has no strong match. One that is left out is no loss, so none is `omitted`."""
+    best, taken = dict[int, Match](), {match.chunk.order for match in ranking.strong}
+    for match in matches:
+        if match.chunk.order not in taken:
+            best.setdefault(match.chunk.order, match)
+    quotes = quote_matches(list(best.values())[: -(-query.max_items // _WEAK_SHARE)], ranking, survey, budget)
+    return Quotes(quotes.items, quotes.sources)
+
+
+def _breadth(query: Query) -> int:
+    return query.max_items + limits.SPARE_CANDIDATES

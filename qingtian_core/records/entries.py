@@ -21,8 +21,8 @@ from qingtian_core.records.pieces import pieces_of
 from qingtian_core.records.sections import Section
 from qingtian_core.scopes import Scope, declared_scope
 
-RULES_VERSION = 2
-"""Raise this when a file would be masked, divided or dated differently: it retires every index."""
+RULES_VERSION = 3
+"""Raise this when a file would be masked, divided, dated or tokenised differently: it retires every index."""
 
 _NO_CONTENT = re.compile(r"[-*_=\s]*+")
 
@@ -40,6 +40,8 @@ class Entry:
     marks: frozenset[Mark]
     bare: bool
     """A heading with nothing under it, or front matter."""
+    continues: bool = False
+    """It was cut from the entry before, and shares its heading."""
 
 
 @frozen
@@ -55,6 +57,8 @@ class Record:
     needs_masking: bool = True
     problem: Problem | None = None
     """Why these bytes cannot be read. It is remembered, since they never will be."""
+    fingerprint: int = 0
+    """Differs whenever the path, the bytes or the settings that dated them do."""
 
 
 def describe(
@@ -87,8 +91,12 @@ def describe(
         seen[name] += 1
         key = blake2s(f"{name}\n{seen[name]}".encode(), digest_size=5).hexdigest()
         heading = _with_page(section, outline)
-        entries.append(Entry(key, heading, section.line, last, own, scope, project, frozenset(marks), not body))
+        entries.append(
+            Entry(key, heading, section.line, last, own, scope, project, frozenset(marks), not body, section.continues)
+        )
     zone = conventions.zone_name if depends_on_zone(outline.fields) else None
+    identity = ascii((path, record.sha256, zone, record.named_day)).encode()
+    record = evolve(record, fingerprint=int.from_bytes(blake2s(identity, digest_size=8).digest()) >> 4)
     return evolve(record, dating=UNDATED if len(days) > 1 else dating, entries=tuple(entries), zone=zone)
 
 

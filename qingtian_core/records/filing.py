@@ -14,6 +14,8 @@ class Filing(Enum):
     TEXT = auto()
     WORD = auto()
     PDF = auto()
+    UNKNOWN = auto()
+    """Its name was mangled and lost its extension, so only its bytes can tell."""
     OFFICE = auto()
     """Might be a record, and is not read: a gap only if it is named for a day that matters."""
     OTHER = auto()
@@ -36,8 +38,9 @@ CONFLICT_SUFFIX = re.compile(
     re.IGNORECASE,
 )
 _TEMPLATE_WORD = any_language(lambda language: language.templates)
+_BESIDE_IT = rf"(?:[^\w/]|[_0-9]|{any_language(lambda language: language.records)}|day|meeting|会议|會議|每日)*+"
 _TEMPLATE = re.compile(
-    rf"(?:^|/)[\W_0-9]*{_TEMPLATE_WORD}/|(?:^|/)(?:[\W_]*{_TEMPLATE_WORD}[^/]*|[^/]*(?<![a-z]){_TEMPLATE_WORD}\W?\.\w+)\Z"
+    rf"(?:^|/)(?:[\W_0-9]*{_TEMPLATE_WORD}/|{_BESIDE_IT}{_TEMPLATE_WORD}{_BESIDE_IT}(?<=\.)[a-z]+\Z)"
     r"|yyyy[-_]?mm[-_]?dd[^/]*\Z"
 )
 
@@ -73,7 +76,7 @@ def is_called_a_template(path: str) -> bool:
 def filing_of(path: str) -> Filing:
     stem, dot, extension = path.rpartition("/")[2].rpartition(".")
     if not dot and is_mangled(extension):  # Mangling drops an extension of more than three letters.
-        return Filing.TEXT
+        return Filing.UNKNOWN
     if not (dot and _EXTENSION.fullmatch(extension)):  # As in "2026.09.14 日报".
         return Filing.OFFICE
     return _FILINGS.get(extension.lower(), Filing.OTHER) if stem else Filing.OTHER

@@ -1,8 +1,10 @@
 """Day markers: the headings and lines that might divide a log of many days, and the days that they name."""
 
 import re
+from collections import Counter
 from datetime import timedelta
 from enum import Enum, auto
+from itertools import pairwise
 
 from attrs import evolve, frozen
 
@@ -14,7 +16,8 @@ from qingtian_core.written import CLOCK, Written, clock_time, fold, written_date
 
 _WEEKDAYS = {name: row.value for name, row in spellings(Kind.WEEKDAY)}
 _WEEKDAY = rf"(?:hari )?(?P<weekday>{'|'.join(_WEEKDAYS)})(?![a-z])"
-_NOTHING_BEFORE = re.compile(rf"(?:[\W_]|{_WEEKDAY}|day ?[0-9]+|第[0-9一二三四五六七八九十]+天|date|日期|tarikh)*+")
+_LABELS = "date|time|日期|(?:会议|會議)?(?:时间|時間)|tarikh"
+_NOTHING_BEFORE = re.compile(rf"(?:[\W_]|{_WEEKDAY}|day ?[0-9]+|第[0-9一二三四五六七八九十]+天|{_LABELS})*+")
 _NOTHING_AFTER = re.compile(rf"(?:[\W_]|{_WEEKDAY})*+")
 _RUNS_ON = re.compile(" ?" + any_language(lambda language: language.running_text))
 _LIST_ITEM = re.compile(r"[-+*•>|] |[0-9]{1,3}[.)] (?![0-9]{1,2}\. ?[0-9])")
@@ -22,6 +25,7 @@ _EMPHASISED = re.compile(r"\*\*[^*]+\*\*:?|__[^_]+__:?|【[^】]+】:?")
 _DAY_ALONE = re.compile(rf"[\W_]*+(?:(?P<day>[0-9]{{1,2}})(?:[日号號]|st|nd|rd|th|hb)|{_WEEKDAY})(?![0-9a-z])")
 _SENTENCE = re.compile(r"[。，！？；]|[.!?]\Z|, ")
 _LONGEST_TOPIC = 30
+_OUT_OF_ORDER_DAYS = 62
 
 
 class Form(Enum):
@@ -30,6 +34,7 @@ class Form(Enum):
     SHORT = auto()  # 9.14 alone, or "14日" in a month's file.
     TITLED = auto()  # A line with a date and a few words.
     OPENING = auto()  # A line with a date and a sentence.
+    LISTED = auto()  # A list item with a date and words.
     MENTION = auto()  # A heading with a date further on.
     NUMBERED = auto()  # "## 9.14 Kiln", which may be a section's number.
 
@@ -45,11 +50,8 @@ class Marker:
     def topic(self) -> str:
         return self.text[: self.written.start] + " " + self.text[self.written.end :]
 
-    def dating(self, year: int | None, neighbour: Dating | None) -> Dating:
+    def dating(self, year: int | None) -> Dating:
         readings = self.written.readings
-        near = neighbour and (neighbour.day or (neighbour.period and neighbour.period.start))
-        if near and len(readings) == 1 and (day := readings[0].nearest_to(near)):
-            year = day.year
         dating = dating_of(readings, DateBasis.DAY_MARKER, year)
         if dating.day and (period := period_from(self.text, self.written, self.rest, dating.day)):
             return Dating(basis=DateBasis.DAY_MARKER, period=period)
@@ -63,9 +65,12 @@ def marker_in(line: str, order: DateOrder | None, period: DateRange | None, *, h
     found = [written for written in written_dates(text, order) if written.readings]
     if not found:
         return _day_within(text, period, heading) if period else None
-    if not heading and _LIST_ITEM.match(text):
-        return None
     form = _form_of(text, found, heading)
+    if not heading and (item := _LIST_ITEM.match(text)):
+        has_words = (
+            found[0].firm and text[found[0].end :].strip(" *_:") and not text[item.end() : found[0].start].strip("*_[<")
+        )
+        form = Form.LISTED if form and has_words and text[0] not in ">|" else None
     return Marker(text, found[0], found[1:], form) if form else None
 
 
@@ -89,12 +94,20 @@ def _form_of(text: str, found: list[Written], heading: bool) -> Form | None:
     if padding.end() == end or _RUNS_ON.match(text, end) or text[end] in ",.。'’":
         return None
     topic = text[padding.end() :]
-    return Form.TITLED if len(topic) <= _LONGEST_TOPIC and not _SENTENCE.search(topic) else Form.OPENING
+    if len(topic) > _LONGEST_TOPIC or _SENTENCE.search(topic):
+        return Form.OPENING
+    return Form.PLAIN if padding["weekday"] else Form.TITLED  # 9月14日 星期一 晴
 
 
 def _day_within(text: str, period: DateRange, heading: bool) -> Marker | None:
     named = _DAY_ALONE.match(text)
-    if named is None or not (heading or (_NOTHING_AFTER.fullmatch(text, named.end()) and not _LIST_ITEM.match(text))):
+    if named is None or (not heading and _LIST_ITEM.match(text)):
+        return None
+    # 1号炉 and "Sun server" are no days.
+    has_a_topic = (
+        heading and not text[named.end() : named.end() + 1].isalnum() and named["weekday"] not in ("sat", "sun")
+    )
+    if not (has_a_topic or _NOTHING_AFTER.fullmatch(text, named.end())):
         return None
     days = [period.start + timedelta(days=step) for step in range(min(len(period), 62))]
     fitting = [
@@ -106,18 +119,30 @@ def _day_within(text: str, period: DateRange, heading: bool) -> Marker | None:
 
 
 def date_markers(markers: list[Marker], year: int | None) -> list[Dating]:
-    """A marker without a year takes it from the marker before it, or else from the next that has one."""
+    """A marker without a year follows on from its neighbour, in the direction that the log runs."""
     markers = _in_one_order(markers)
+    days = [marker.written.readings[0] for marker in markers]
+    steps = [(after.month - before.month) * 31 + after.day - before.day for before, after in pairwise(days)]
+    direction = 1 if sum((0 < step % 372 < 186) - (step % 372 > 186) for step in steps) >= 0 else -1
     anchor = next((at for at, marker in enumerate(markers) if marker.written.has_year), None)
-    if anchor is None:
-        return [marker.dating(year, None) for marker in markers]
-    datings = {anchor: markers[anchor].dating(year, None)}
-    for indexes in (range(anchor + 1, len(markers)), range(anchor - 1, -1, -1)):
-        neighbour = datings[anchor]
-        for index in indexes:
-            dating = datings[index] = markers[index].dating(year, neighbour)
-            neighbour = dating if dating.day or dating.period else neighbour
-    return [datings[index] for index in range(len(markers))]
+    if not markers or (anchor is None and year is None):
+        return [marker.dating(None) for marker in markers]
+    start = anchor or 0
+    years = {start: days[start].year or year or 0}
+    for at in range(start + 1, len(days)):
+        years[at] = days[at].year or years[at - 1] + _years_passed(steps[at - 1], direction)
+    for at in reversed(range(start)):
+        years[at] = years[at + 1] - _years_passed(steps[at], direction)
+    # The year in a name or a folder is that of most of the log, whichever end spills over.
+    spill = (year or 0) - Counter(years.values()).most_common(1)[0][0] if anchor is None else 0
+    return [marker.dating(years[at] + spill) for at, marker in enumerate(markers)]
+
+
+def _years_passed(step: int, direction: int) -> int:
+    """A small step against the direction is a day out of order, and so is a step of nearly a year with it."""
+    if step * direction < -_OUT_OF_ORDER_DAYS:
+        return direction
+    return -direction if step * direction > 372 - _OUT_OF_ORDER_DAYS else 0
 
 
 def _in_one_order(markers: list[Marker]) -> list[Marker]:

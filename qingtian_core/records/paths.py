@@ -27,6 +27,7 @@ _NAME_CLOCK = re.compile(
 _SHORT_MONTH = re.compile(r"([0-9]{1,2})(?:[-_ ][a-z]+)?")
 _BARE_DAY = re.compile(r"([0-9]{1,2})(?![0-9a-z]|[-_.][0-9]|月).*")
 _PACKED = re.compile(r"(?:^|(?<=[^0-9a-z.]))([0-9]{2})?(0[1-9]|1[0-2])([0-3][0-9])(?![0-9a-z])")
+_A_WEEK = re.compile(r"(?<![a-z])week(?![a-z])|第.{1,2}[周週]|minggu")
 _YEAR_AND_MONTH = re.compile(f"({YEAR})(?:0[1-9]|1[0-2])")
 
 
@@ -110,6 +111,7 @@ def _year_of(folders: list[str]) -> int | None:
 
 
 def _month_of(folders: list[str], year: int | None) -> DateRange | None:
+    folders = folders[:-1] if folders and _A_WEEK.search(folders[-1]) else folders
     if not folders:
         return None
     short = _SHORT_MONTH.fullmatch(folders[-1])

@@ -11,7 +11,7 @@ from qingtian_core.records.sections import LABEL_LEVEL, Section, is_a_branch
 from qingtian_core.written import CLOCK, clock_time, fold
 
 _TIMED = re.compile(r"(?:[-+*] )?[*_\[(【（]{0,2}(?=[0-9０-９]{1,2}[:：]|[凌半深上下晚中傍])")
-_LONG = 1_200
+_LONG = 800
 """Characters after which the next paragraph starts a new entry. Past twice this, the next line does."""
 
 
@@ -46,7 +46,7 @@ def _cuts(section: Section, last: int, lines: list[str], outline: Outline) -> It
         if later.small_hours != dating.small_hours and not size:
             section.dating = later
         elif size and (later.small_hours != dating.small_hours or number in outline.pages or branches or too_long):
-            yield Section(number, number, LABEL_LEVEL, section.heading, dating=later)
+            yield Section(number, number, LABEL_LEVEL, section.heading, dating=later, continues=True)
             size, had_children = 0, False
         dating, size = later, size + len(line)
         had_children = had_children or line.startswith(("\t", "  "))

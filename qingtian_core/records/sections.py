@@ -18,7 +18,9 @@ _LONGEST_TITLE_LINE = 60
 _HEADING_START = re.compile(r"[\s>]*+(?:(?:[-+*]|[0-9]{1,3}[.)])\s++)*+#{1,6}+\s*+|[-+*] ")
 _INLINE_MARKUP = re.compile(r"\*\*|__|`|\[\[|\]\]|\s#++\s*+\Z")
 _LABEL_SHAPE = re.compile(r"(?![-+*>] |\s)(?:.{1,39}[:：】]|\*\*.{1,36}\*\*|[一二三四五六七八九十]、.{1,20}|\w{2,8})")
-_COULD_BE_A_MARKER = re.compile(r"(?![-+*>|] ).{0,24}?(?:[0-9０-９][-/._－／．年 0-9０-９a-zA-Z]|月| [0-9])")
+_COULD_BE_A_MARKER = re.compile(
+    r"(?![>|] |[-+*] (?![*_\[<]{0,2}[0-9])).{0,24}?(?:[0-9０-９][-/._－／．年 0-9０-９a-zA-Z]|月| [0-9])"
+)
 _LONGEST_DAY_ALONE = 24
 
 
@@ -34,6 +36,7 @@ class Section:
     marker: Marker | None = None
     dating: Dating = UNDATED
     starts_a_day: bool = False
+    continues: bool = False
 
 
 def find_sections(
@@ -52,7 +55,7 @@ def find_sections(
             text = _heading_text(line).rstrip(":：")
             sections.append(Section(number, number + 1, LABEL_LEVEL, text, mark_of_heading(text)))
         elif _may_mark_a_day(line, period) and (marker := marker_in(line[:200], order, period, heading=False)):
-            text, has_notes = _heading_text(line), marker.form in (Form.TIMED, Form.TITLED, Form.OPENING)
+            text, has_notes = _heading_text(line), marker.form in (Form.TIMED, Form.TITLED, Form.OPENING, Form.LISTED)
             sections.append(
                 Section(number, number + (not has_notes), MARKER_LEVEL, text, mark_of_heading(text), marker)
             )

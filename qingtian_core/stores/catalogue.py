@@ -5,10 +5,12 @@ from bisect import bisect_right
 from collections.abc import Collection, Hashable, Iterator, KeysView
 from datetime import date, datetime
 from functools import cached_property
+from itertools import chain
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from qingtian_core import limits
+from qingtian_core.ids import source_id
 from qingtian_core.outcomes import Gap
 from qingtian_core.problems import Code
 from qingtian_core.records.filing import is_mangled
@@ -17,6 +19,7 @@ from qingtian_core.stores import holes
 from qingtian_core.stores.holes import Hole
 from qingtian_core.stores.store import Store
 
+_MOST_CITED = 1024
 _PERIODS = "periods"
 _LAST_TIMESTAMP = 7e9  # A broken clock can stamp a file past the end of the calendar.
 
@@ -26,6 +29,7 @@ class Held:
     stamp: int | None
     modified: float
     profile: Profile
+    fingerprint: int
 
 
 def local_time(timestamp: float, store: Store) -> datetime:
@@ -67,7 +71,10 @@ class Catalogue:
         self._holes: dict[str, Hole] = {}
         self._skipped: dict[str, Code] = {}
         self._unreadable: dict[str, int | None] = {}
+        self._cited: dict[str, str] = {}
         self._blanks = 0
+        self.generation = 0
+        """The sum of the fingerprints of the files that it holds."""
 
     def __contains__(self, path: str) -> bool:
         return path in self._held or path in self._holes or path in self._skipped
@@ -83,6 +90,10 @@ class Catalogue:
     def skipped_apart_from(self, gaps: Collection[Gap]) -> int:
         return len(self._skipped) - sum(p in self._skipped and h.gap in gaps for p, h in self._holes.items())
 
+    def unread(self) -> list[Gap]:
+        """The gaps that are files or folders whose text is not known."""
+        return [h.gap for p, h in sorted(self._holes.items()) if p not in self._held and p not in self._skipped]
+
     def is_empty(self) -> bool:
         return len(self._held) == self._blanks and not self._holes
 
@@ -92,6 +103,23 @@ class Catalogue:
     def held(self, path: str) -> Held:
         return self._held[path]
 
+    def path_of(self, source: str) -> str | None:
+        """Ids are worked out for every file only when one is asked for that the last answers did not give."""
+        path = self._cited.get(source)
+        if path in self._held:
+            return path
+        return next(
+            (path for path in chain(self._held, self._holes) if source_id(self._store.name, path) == source), None
+        )
+
+    def note_cited(self, source: str, path: str) -> None:
+        if len(self._cited) > _MOST_CITED:
+            self._cited.clear()
+        self._cited[source] = path
+
+    def holds(self, path: str, fingerprint: int) -> bool:
+        return path in self._held and self._held[path].fingerprint == fingerprint
+
     def is_current(self, path: str, stamp: int | None) -> bool:
         held = self._held.get(path)
         return stamp is not None and stamp == (held.stamp if held else self._unreadable.get(path))
@@ -99,7 +127,7 @@ class Catalogue:
     def hold(self, path: str, held: Held) -> None:
         """Takes what reading a file showed, which may be that it has no readable text."""
         if problem := held.profile.problem:
-            if problem.code is Code.NO_TEXT:
+            if problem.code in (Code.NO_TEXT, Code.NOT_A_RECORD):
                 self.skip(path, problem.code)
             else:
                 self.add_hole(path, holes.unread_file(self._store, path, problem))
@@ -107,6 +135,7 @@ class Catalogue:
             return
         self.drop(path)
         self._held[path] = held
+        self.generation += held.fingerprint
         self._blanks += held.profile.is_blank
         for key in self._keys(held):
             if not self._filed[key]:
@@ -116,10 +145,6 @@ class Catalogue:
             self._holes[path] = holes.incompletely_dated(self._store, path, held.profile)
         elif held.profile.undated and is_mangled(path):
             self._holes[path] = holes.mangled(self._store, path)
-
-    def share(self, path: str, profile: Profile) -> None:
-        """Swaps in an equal profile, so that the next comparison with it costs nothing."""
-        self._held[path] = evolve(self._held[path], profile=profile)
 
     def add_hole(self, path: str, hole: Hole) -> None:
         self.drop(path)
@@ -138,6 +163,7 @@ class Catalogue:
         if self._skipped.pop(path, None):
             self.__dict__.pop("first_skipped", None)
         if held := self._held.pop(path, None):
+            self.generation -= held.fingerprint
             self._blanks -= held.profile.is_blank
             for key in self._keys(held):
                 self._filed.discard(key, path)

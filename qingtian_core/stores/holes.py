@@ -11,6 +11,7 @@ from qingtian_core.days import DateRange, PartialDate
 from qingtian_core.masking import MASK, mask_name
 from qingtian_core.outcomes import Gap
 from qingtian_core.problems import Code, Problem
+from qingtian_core.records.filing import is_mangled
 from qingtian_core.records.paths import date_path, full_date_in_name
 from qingtian_core.records.profile import BLANK, Profile
 from qingtian_core.stores.store import Store
@@ -58,15 +59,15 @@ def skipped_file(store: Store, path: str, code: Code) -> Gap:
 
 
 def named_for_a_day(store: Store, path: str, code: Code) -> Hole | None:
-    """A skipped link or document is a gap on the days that its path names."""
+    """A skipped link or document is a gap on the days that its path names, or on any if that is mangled."""
     if code in (Code.NOT_A_RECORD, Code.TEMPLATE):
         return None
     dating = date_path(path, store.conventions.date_order)
     days = (PartialDate.of(dating.day),) if dating.day else dating.perhaps
-    if not days:
+    if not (days or is_mangled(path)):
         return None
     gap = _standing_gap(store, path, Problem(code, _SKIPPED_BECAUSE[code]))
-    return Hole(gap, days, dating.small_hours)
+    return Hole(gap, days or None, dating.small_hours)
 
 
 def incompletely_dated(store: Store, path: str, profile: Profile) -> Hole:

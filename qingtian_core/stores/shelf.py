@@ -4,15 +4,20 @@ from collections.abc import Sequence
 from functools import partial
 
 from qingtian_core.outcomes import Gap
-from qingtian_core.ports import Card, Content, File, Index, Listing, Pace, Parser, Reader
-from qingtian_core.problems import Code, Fault, Problem
+from qingtian_core.ports import Content, Index, Listing, Pace, Parser, Reader
+from qingtian_core.problems import Problem
 from qingtian_core.records.entries import Record
+from qingtian_core.search.chunks import SearchIndex
+from qingtian_core.search.tokens import Tokeniser
 from qingtian_core.stores.cache import Cache
-from qingtian_core.stores.catalogue import Catalogue, Held
+from qingtian_core.stores.catalogue import Catalogue
+from qingtian_core.stores.searchable import Searchable
 from qingtian_core.stores.store import Store
 from qingtian_core.stores.texts import Text, Texts
 from qingtian_core.stores.turns import Turns
 from qingtian_core.stores.upkeep import Upkeep
+
+_CATCH_UPS = 4
 
 
 class Outdated(Exception):
@@ -22,11 +27,14 @@ class Outdated(Exception):
 class Shelf:
     """Take a turn before using it. Its methods raise `Fault` if the store as a whole cannot be read."""
 
-    def __init__(self, store: Store, reader: Reader, parser: Parser, index: Index) -> None:
+    def __init__(
+        self, store: Store, reader: Reader, parser: Parser, index: Index, search: SearchIndex, tokeniser: Tokeniser
+    ) -> None:
         self.store = store
         self.turns = Turns()
         self.cache = Cache(index, store.conventions.zone_name)
         self.texts = Texts(store, parser, self.cache)
+        self.search = Searchable(search, tokeniser, reader)
         self._reader = reader
         self._new_upkeep = partial(Upkeep, store, reader, parser, self.texts, self.cache)
         self._upkeep = self._new_upkeep()
@@ -48,10 +56,21 @@ class Shelf:
         return self._upkeep.start_listing(pace)
 
     def refresh(self, pace: Pace, started: Listing | None = None, *, give_way: bool = False) -> None:
-        def must_stop() -> bool:
-            return pace.patience() == 0 or (give_way and self.turns.awaited)
+        self._upkeep.refresh(started or self.start_listing(pace), pace, partial(self._must_stop, pace, give_way))
 
-        self._upkeep.refresh(started or self.start_listing(pace), pace, must_stop)
+    def make_searchable(self, pace: Pace, *, give_way: bool = False) -> bool:
+        """Returns whether it is, which it may not be if time ran out or files kept changing."""
+        must_stop = partial(self._must_stop, pace, give_way)
+        for _ in range(_CATCH_UPS):
+            caught_up = self.search.catch_up(self._upkeep, pace, must_stop)
+            if self._upkeep.in_doubt:
+                self.refresh(pace)
+            elif caught_up or must_stop():
+                return caught_up
+        return False
+
+    def _must_stop(self, pace: Pace, give_way: bool) -> bool:
+        return pace.patience() == 0 or (give_way and self.turns.awaited)
 
     def read(self, paths: Sequence[str], pace: Pace) -> dict[str, Content | Problem]:
         return dict(self._reader.read(paths, pace.timeout))
@@ -59,25 +78,13 @@ class Shelf:
     def text_of(self, path: str, content: Content | Problem, pace: Pace) -> tuple[Text, float]:
         """What was just read, and when it was modified. Raises `Outdated` unless the catalogue agrees with it."""
         held = self.catalogue.held(path)
-        try:
-            if isinstance(content, Problem):
-                raise Fault.of(content)
-            text, parsed = self.texts.text(path, content.data)
-        except Fault as fault:
-            self._upkeep.fail(File(path, 0, held.modified, None), fault.problem, held.profile)
-            if fault.problem.code is Code.FILE_VANISHED:
-                self.refresh(pace)
-            raise Outdated from fault
-        if parsed:
-            self.cache.add(path, Card(None, text.profile), text.record)
-            self.cache.flush()
-        if text.profile is not held.profile and text.profile == held.profile:
-            self.catalogue.share(path, text.profile)
-        elif text.profile is not held.profile:
-            self.catalogue.hold(path, Held(None, content.modified, text.profile))
-            if text.profile.is_blank:
-                self._upkeep.doubt(path)
-                self.refresh(pace)
+        text = self._upkeep.reread(path, content, pace)
+        if self._upkeep.in_doubt:
+            self.refresh(pace)
+            raise Outdated
+        if text is None or isinstance(content, Problem):
+            raise Outdated
+        if text.record.fingerprint != held.fingerprint and text.profile != held.profile:
             raise Outdated
         return text, content.modified
 
@@ -89,9 +96,11 @@ class Shelf:
     def forget(self) -> None:
         self.cache.forget(list(self.cache.paths()))
         self.texts.forget()
+        self.search.forget()
         self._upkeep = self._new_upkeep()
 
     def close(self) -> None:
         with self.turns.taken():
             self._reader.close()
             self.cache.close()
+            self.search.index.close()

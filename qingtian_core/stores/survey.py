@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from datetime import date
+from functools import partial
 from typing import TypeVar
 
 from attrs import frozen
@@ -60,7 +61,9 @@ class Survey:
             started = {}
             for shelf in shelves:
                 try:
-                    locks.enter_context(shelf.turns.taken(pace.patience()))
+                    locks.enter_context(
+                        shelf.turns.taken() if pace.patience() is None else shelf.turns.taken(pace.timeout)
+                    )
                     started[shelf] = shelf.start_listing(pace)
                 except Fault as fault:
                     survey._lost.append(store_gap(shelf.store, fault.problem))
@@ -91,6 +94,20 @@ class Survey:
         """The gaps behind which there may be files that the catalogues lack."""
         return (*self._store_gaps(), *(gap for shelf in self.shelves for gap in shelf.unlisted))
 
+    def unread(self) -> tuple[Gap, ...]:
+        """The gaps that matter to a topic: all text that is not known, whatever its day."""
+        return (*self._store_gaps(), *(gap for shelf in self.shelves for gap in shelf.catalogue.unread()))
+
+    def searchable(self) -> tuple[Gap, ...]:
+        """Brings the search indexes up to date, and gives a gap for each that is still behind."""
+        behind = [
+            shelf for shelf in self.shelves if not self._checked(shelf, partial(shelf.make_searchable, self._pace))
+        ]
+        return tuple(unsearchable_gap(shelf) for shelf in behind if not shelf.unread)
+
+    def has_read(self, shelf: Shelf, path: str) -> bool:
+        return (shelf.store.name, path) in self._read
+
     def blindness(self, span: DateRange, night: date | None = None) -> Blindness:
         always, by_day = self._store_gaps(), dict[date, list[Gap]]()
         morning = DateRange(night + ONE_DAY, night + ONE_DAY) if night else None
@@ -115,12 +132,16 @@ class Survey:
             read = self._checked(shelf, lambda: shelf.read(wanted, self._pace))
             self._read |= {(name, path): content for path, content in read.items()}
 
-    def open(self, shelf: Shelf, path: str) -> Opened:
+    def open(self, shelf: Shelf, path: str, as_indexed: int | None = None) -> Opened:
+        """`as_indexed` is the fingerprint that a search found, which the file must still have."""
         key = shelf.store.name, path
         if key not in self._opened:
             self.read_ahead(shelf, [path])
             text, modified = self._checked(shelf, lambda: shelf.text_of(path, self._read[key], self._pace))
             self._opened[key] = Opened(source_of(shelf.store, path, text.nature, modified), text)
+            shelf.catalogue.note_cited(self._opened[key].source.id, path)
+        if as_indexed not in (None, self._opened[key].text.record.fingerprint):
+            self._checked(shelf, _start_again)
         return self._opened[key]
 
     def record(self, shelf: Shelf, path: str) -> Record:
@@ -151,8 +172,20 @@ class Survey:
         return self._lost + [indexing_gap(shelf) for shelf in self.shelves if shelf.unread]
 
 
+def _start_again() -> None:
+    raise Outdated
+
+
+def unsearchable_gap(shelf: Shelf) -> Gap:
+    name = shelf.store.name
+    return Gap(name, "", Code.INDEXING, f"{name} is being indexed for search. Ask again shortly.")
+
+
 def indexing_gap(shelf: Shelf) -> Gap:
     name = shelf.store.name
     return Gap(
-        name, "", Code.INDEXING, f"{name} is being indexed, with {shelf.unread:,} files to go. Ask again shortly."
+        name,
+        "",
+        Code.INDEXING,
+        f"{name} is being indexed, and files still to read: {shelf.unread:,}. Ask again shortly.",
     )

@@ -7,7 +7,7 @@ from hashlib import sha256
 from attrs import evolve, frozen
 
 from qingtian_core.masking import mask
-from qingtian_core.ports import Parser
+from qingtian_core.ports import Pace, Parser
 from qingtian_core.problems import Code, Fault
 from qingtian_core.records.entries import Entry, Record, describe
 from qingtian_core.records.filing import filing_of
@@ -17,7 +17,14 @@ from qingtian_core.stores.sources import Nature, nature_of
 from qingtian_core.stores.store import Store
 
 # Faults of the bytes themselves, which reading them again would not mend.
-_LASTING = {Code.NOT_TEXT, Code.NO_TEXT, Code.DOCUMENT_ENCRYPTED, Code.DOCUMENT_BROKEN, Code.FILE_TOO_LARGE}
+_LASTING = {
+    Code.NOT_A_RECORD,
+    Code.NOT_TEXT,
+    Code.NO_TEXT,
+    Code.DOCUMENT_ENCRYPTED,
+    Code.DOCUMENT_BROKEN,
+    Code.FILE_TOO_LARGE,
+}
 _LARGE_BYTES = 32 * 1024
 _KEPT = {False: 32, True: 3}
 """How many small and how many large texts stay in memory. Daily notes must not push out a long log."""
@@ -55,31 +62,32 @@ class Texts:
         self._recent: dict[bool, dict[str, Text]] = {False: {}, True: {}}
         self.parsed = 0
 
-    def outlined(self, path: str, data: bytes, *, seen_before: bool) -> tuple[Text, bool]:
+    def outlined(self, path: str, data: bytes, pace: Pace, *, seen_before: bool) -> tuple[Text, bool]:
         """A text that may lack its lines, and whether it had to be parsed."""
         digest = sha256(data).hexdigest()
         if text := self._in_memory(path, data, digest):
             return text, False
         known = self._known(path, digest) if seen_before else None
-        return Text(known, []) if known else self._parse(path, data, digest), known is None
+        return Text(known, []) if known else self._parse(path, data, digest, pace), known is None
 
-    def text(self, path: str, data: bytes) -> tuple[Text, bool]:
+    def text(self, path: str, data: bytes, pace: Pace, *, keep: bool = True) -> tuple[Text, bool]:
         """The text, and whether it had to be parsed."""
         digest = sha256(data).hexdigest()
         if text := self._in_memory(path, data, digest):
             return text, False
         record = self._known(path, digest)
         if record and not record.problem:
-            decoded = self._parser.decode(data, filing_of(path), record.encoding).text
+            decoded = self._parser.decode(data, filing_of(path), record.encoding, _seconds(pace)).text
             text = Text(record, _lines(mask(decoded) if record.needs_masking else decoded))
         else:
-            text = Text(record, []) if record else self._parse(path, data, digest)
-        large = len(data) > _LARGE_BYTES
-        recent = self._recent[large]
-        recent.pop(path, None)
-        recent[path] = text
-        if len(recent) > _KEPT[large]:
-            del recent[next(iter(recent))]
+            text = Text(record, []) if record else self._parse(path, data, digest, pace)
+        if keep:
+            large = len(data) > _LARGE_BYTES
+            recent = self._recent[large]
+            recent.pop(path, None)
+            recent[path] = text
+            if len(recent) > _KEPT[large]:
+                del recent[next(iter(recent))]
         return text, record is None
 
     def forget(self) -> None:
@@ -93,11 +101,11 @@ class Texts:
         record = self._cache.record(path)
         return record if record and record.sha256 == digest else None
 
-    def _parse(self, path: str, data: bytes, digest: str) -> Text:
+    def _parse(self, path: str, data: bytes, digest: str, pace: Pace) -> Text:
         store, record = self._store, Record(digest, named_day=self._cache.notebooks.day_named(path))
         self.parsed += 1
         try:
-            decoded = self._parser.decode(data, filing_of(path))
+            decoded = self._parser.decode(data, filing_of(path), None, _seconds(pace))
             masked = mask(decoded.text)
             lines = _lines(masked)
             outline = evolve(self._parser.outline("\n".join(lines)), page_starts=decoded.page_starts)
@@ -110,6 +118,10 @@ class Texts:
         except Exception as error:  # One odd file must be a gap, and not the end of every answer.
             message = f"Parsing it raised {type(error).__name__}. Please report this."
             raise Fault(Code.INTERNAL_ERROR, message) from error
+
+
+def _seconds(pace: Pace) -> float | None:
+    return None if pace.patience() is None else pace.timeout() / 2
 
 
 def _lines(text: str) -> list[str]:

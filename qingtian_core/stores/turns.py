@@ -1,6 +1,6 @@
 """Lets one caller at a time use a store."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Lock
 
@@ -18,12 +18,11 @@ class Turns:
         return self._turnstile.locked()
 
     @contextmanager
-    def taken(self, patience: float | None = None) -> Iterator[None]:
-        timeout = -1 if patience is None else patience / 2
-        if not self._turnstile.acquire(timeout=timeout):
+    def taken(self, timeout: Callable[[], float] = lambda: -1) -> Iterator[None]:
+        if not self._turnstile.acquire(timeout=timeout()):
             raise _busy()
         try:
-            if not self._lock.acquire(timeout=timeout):
+            if not self._lock.acquire(timeout=timeout()):
                 raise _busy()
         finally:
             self._turnstile.release()

@@ -17,7 +17,7 @@ from qingtian_core.stores.cache import BATCH, Cache
 from qingtian_core.stores.catalogue import Catalogue, Held
 from qingtian_core.stores.settings import NotebookSettings
 from qingtian_core.stores.store import Store
-from qingtian_core.stores.texts import Texts
+from qingtian_core.stores.texts import Text, Texts
 
 _TOO_MANY = Problem(
     Code.STORE_TOO_LARGE,
@@ -40,6 +40,7 @@ class Upkeep:
     def __init__(self, store: Store, reader: Reader, parser: Parser, texts: Texts, cache: Cache) -> None:
         self._store, self._reader, self._parser, self._texts, self._cache = store, reader, parser, texts, cache
         self._settings = NotebookSettings(reader)
+        self.name = store.name
         self.catalogue = Catalogue(store)
         self.unlisted: list[Gap] = []
         self._in_step = False
@@ -53,6 +54,10 @@ class Upkeep:
     def unread(self) -> int:
         """How many listed files there has been no time to read."""
         return len(self._unread)
+
+    @property
+    def in_doubt(self) -> bool:
+        return bool(self._absences)
 
     def start_listing(self, pace: Pace) -> Listing:
         since_last, self._in_step = self._in_step, False  # A listing that breaks off is nothing to build on.
@@ -73,19 +78,41 @@ class Upkeep:
             self._absences = {}
             raise Fault.of(_EMPTY)
         for path in self._absences:
-            self.fail(File(path, 0, 0, None), CHANGING, BLANK)
+            self._fail(File(path, 0, 0, None), CHANGING, BLANK)
         self._absences = {}
         if self._gone and not self.unlisted:
             self._cache.forget([path for path in self._gone if path not in self.catalogue])
             self._gone = []
 
-    def fail(self, file: File, problem: Problem, last_known: Profile) -> None:
+    def reread(self, path: str, content: Content | Problem, pace: Pace, *, keep: bool = True) -> Text | None:
+        """Takes a fresh reading of a held file, and corrects the catalogue by it. None if it is held no longer."""
+        held = self.catalogue.held(path)
+        try:
+            if isinstance(content, Problem):
+                raise Fault.of(content)
+            text, parsed = self._texts.text(path, content.data, pace, keep=keep)
+        except Fault as fault:
+            self._fail(File(path, 0, held.modified, None), fault.problem, held.profile)
+            return None
+        changed = text.record.fingerprint != held.fingerprint
+        if parsed:
+            self._cache.add(
+                path, Card(None if changed else held.stamp, text.profile, text.record.fingerprint), text.record
+            )
+            self._cache.flush()
+        if changed:
+            self.catalogue.hold(path, Held(None, content.modified, text.profile, text.record.fingerprint))
+            if text.profile.is_blank:
+                self._doubt(path)
+        return text if path in self.catalogue.paths else None
+
+    def _fail(self, file: File, problem: Problem, last_known: Profile) -> None:
         self.catalogue.add_hole(file.path, holes.unread_file(self._store, file.path, problem, last_known))
         self._failed[file.path] = evolve(file, stamp=None)
         if problem.code is Code.FILE_VANISHED:
-            self.doubt(file.path)
+            self._doubt(file.path)
 
-    def doubt(self, path: str) -> None:
+    def _doubt(self, path: str) -> None:
         """Notes that a file which had content seems to have lost it."""
         self._absences.setdefault(path, 0)
         self._in_step = False
@@ -172,7 +199,7 @@ class Upkeep:
         try:
             while files and not must_stop():
                 for path, content in self._reader.read(_next_batch(files), pace.timeout):
-                    self._take(self._unread.pop(path), content, remembered.get(path))
+                    self._take(self._unread.pop(path), content, remembered.get(path), pace)
                     pace.progress(self._store.name, total - len(self._unread), total)
                     if self._unread and must_stop():
                         return
@@ -180,22 +207,22 @@ class Upkeep:
             self._cache.flush()
             self._unread = dict(self._unread)  # A dict does not shrink by itself.
 
-    def _take(self, file: File, content: Content | Problem, card: Card | None) -> None:
+    def _take(self, file: File, content: Content | Problem, card: Card | None, pace: Pace) -> None:
         last_known = card.profile if card else BLANK
         if isinstance(content, Problem):
-            self.fail(file, content, last_known)
+            self._fail(file, content, last_known)
             return
         try:
-            text, parsed = self._texts.outlined(file.path, content.data, seen_before=card is not None)
+            text, parsed = self._texts.outlined(file.path, content.data, pace, seen_before=card is not None)
         except Fault as fault:
-            self.fail(file, fault.problem, last_known)
+            self._fail(file, fault.problem, last_known)
             return
-        profile = text.profile
-        self.catalogue.hold(file.path, Held(file.stamp, file.modified, profile))
-        if parsed or card != Card(file.stamp, profile):
-            self._cache.add(file.path, Card(file.stamp, profile), text.record)
-        if profile.is_blank and not last_known.is_blank:
-            self.doubt(file.path)
+        fresh = Card(file.stamp, text.profile, text.record.fingerprint)
+        self.catalogue.hold(file.path, Held(file.stamp, file.modified, fresh.profile, fresh.fingerprint))
+        if parsed or card != fresh:
+            self._cache.add(file.path, fresh, text.record)
+        if fresh.profile.is_blank and not last_known.is_blank:
+            self._doubt(file.path)
 
     def _recall_unread(self) -> dict[str, Card]:
         """Takes unchanged files from the index. Returns what it knew of the changed ones."""
@@ -205,7 +232,7 @@ class Upkeep:
             for path, card in self._cache.cards(paths[start : start + BATCH]).items():
                 file = self._unread[path]
                 if file.stamp is not None and file.stamp == card.stamp:
-                    self.catalogue.hold(file.path, Held(file.stamp, file.modified, card.profile))
+                    self.catalogue.hold(file.path, Held(file.stamp, file.modified, card.profile, card.fingerprint))
                     del self._unread[path]
                 else:
                     remembered[path] = card

@@ -14,6 +14,10 @@ CALLS = {
     "found": lambda service, _: service.query({"query": "2026-09-12"}),
     "no_match": lambda service, _: service.query({"query": "昨晚"}),
     "latest": lambda service, _: service.query({"query": "上次"}),
+    "topic": lambda service, _: service.query({"query": "温度探头"}),
+    "absent topic": lambda service, _: service.query({"query": "zebra"}),
+    "verify": lambda service, _: service.verify({"claims": ["更换温度探头"]}),
+    "compare": lambda service, _: service.compare({"baseline": "2026-09-10", "candidate": "2026-09-12"}),
     "show": lambda service, id: service.show({"id": id}),
     "sources": lambda service, _: service.sources({}),
 }
@@ -22,7 +26,7 @@ CALLS = {
 def _prepared(state):
     world = World.of(FILES)
     if state != "cold":
-        world.ask("上次")
+        world.ask("上次 探头")
     if state == "indexed":
         world.restart()
     world.calls.clear()
@@ -51,7 +55,7 @@ def test_a_failed_port_call_gives_the_right_answer_or_says_that_it_failed(call, 
             return
         if isinstance(error, Fault) and failed[0].startswith("index."):
             assert reply == right
-        elif reply != right:
+        elif reply != right and not (reply.status is Status.FOUND and getattr(reply, "claims", None) and reply.gaps):
             behind = getattr(reply, "fallback", None)
             proved = reply.status is Status.NO_MATCH and right.status is Status.NO_MATCH
             assert (behind.status if proved else reply.status) in (Status.PARTIAL, Status.FAILED), failed

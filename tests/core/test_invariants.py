@@ -1,9 +1,11 @@
 """A property for each invariant. `contracts/invariants.md` is made from these names and docstrings."""
 
 import os
+import shutil
 import time
 from datetime import UTC, timedelta
 from hashlib import sha256
+from pathlib import Path
 from unittest.mock import patch
 
 import pytest
@@ -19,7 +21,7 @@ from qingtian_core.ports import Reader
 from tests.doors.doors import DOORS
 from tests.fakes import NOW, FakePace, FakeReader, World
 from tests.samples import snapshot, write
-from tests.strategies import TODAY, archives, budgets, files_of, parts_of, questions
+from tests.strategies import TODAY, any_questions, archives, budgets, files_of, parts_of, questions, topics
 
 
 def _plain(answer):
@@ -34,8 +36,8 @@ def _break_some(world, archive, data):
     return lambda day: bool(world.reader.unlistable) or any(n.named_day in (None, day) for n in unreadable)
 
 
-@given(archives, questions, st.data())
-def test_01_absence_is_proved(archive, question, data):
+@given(archives, questions, topics, st.data())
+def test_01_absence_is_proved(archive, question, topic, data):
     """`no_match` means that everything that could hold an answer was read, now. A gap that could matter
     makes the answer `partial` if it has items and `failed` if it has none."""
     world = World.of(files_of(archive))
@@ -49,25 +51,30 @@ def test_01_absence_is_proved(archive, question, data):
     else:
         assert answer.status is (Status.FOUND if exists else Status.NO_MATCH)
     assert not any(map(could_be_unread, answer.dates_read))
+    if world.reader.unreadable or world.reader.unlistable:  # No name excuses a file from a topic.
+        assert world.ask(topic).status in (Status.PARTIAL, Status.FAILED)
+        assert world.service().verify({"claims": [topic]}).claims[0].status != "not_mentioned"
 
 
-@given(archives, archives, questions, budgets)
+@given(archives, archives, any_questions, budgets)
 def test_02_quotes_are_verbatim(earlier, archive, question, budget):
     """An item's `text` is its `lines` of the source as it is now, with line ends as `\\n` and with secrets and
     invisible characters masked. `sha256` is that file's digest."""
     world = World.of(files_of(earlier))
-    world.ask(question.text)
+    world.ask(question)
     world.reader.files = files_of(archive)
     notes = {note.path: note for note in archive}
-    for part in parts_of(world.ask(question.text, **budget)):
+    for part in parts_of(world.ask(question, **budget)):
         sources = {source.id: source for source in part.sources}
         assert set(sources) == {item.source for item in part.items}
         for item in part.items:
             note = notes[sources[item.source].path]
             cited = "\n".join(note.text.split("\n")[item.lines[0] - 1 : item.lines[1]])
             assert sources[item.source].sha256 == sha256(note.data).hexdigest()
-            assert item.text == cited or (item.cut and cited.startswith(item.text))
-            assert item.text == cited or len(cited) > budget["max_chars"] // 3 - 1  # Only a line that cannot fit.
+            assert item.text == cited or (item.cut and item.text in cited)
+            assert (
+                item.text == cited or len(cited) > budget["max_chars"] // 4 - 1 or item.lines[0] == item.lines[1]
+            )  # Only a line that cannot fit.
 
 
 @given(archives, questions, st.integers(1, 40))
@@ -108,15 +115,15 @@ def test_04_fallback_finds_the_nearest(archive, question, window, data):
         assert answer.fallback.status is (Status.FAILED if any(map(could_be_unread, passed)) else Status.NO_MATCH)
 
 
-@given(archives, questions, budgets)
-def test_05_bounded(archive, question, budget):
+@given(archives, questions, any_questions, budgets)
+def test_05_bounded(archive, question, other, budget):
     """No answer exceeds its caps. `truncated` is true exactly when something that matched was left out, and what
     was left out can be fetched by id."""
     world = World.of(files_of(archive))
-    answer = world.ask(question.text, **budget)
-    items = [item for part in parts_of(answer) for item in part.items]
-    assert len(items) <= budget["max_items"]
-    assert sum(len(item.text) for item in items) <= budget["max_chars"]
+    for answer in (world.ask(other, **budget), world.ask(question.text, **budget)):
+        items = [item for part in parts_of(answer) for item in part.items]
+        assert len(items) <= budget["max_items"]
+        assert sum(len(item.text) for item in items) <= budget["max_chars"]
 
     days = question.days if answer.items else {item.date for item in items}
     entries = [entry for source in world.service().sources({}).sources for entry in source.entries]
@@ -185,7 +192,7 @@ def test_07_admitted_then_read(archive, hidden, question, trouble):
 
 
 @settings(max_examples=12)
-@given(archives, st.one_of(questions.map(lambda q: q.text), st.sampled_from(["上次", "2026-02-30", "kiln"])), budgets)
+@given(archives, any_questions | st.just("2026-02-30"), budgets)
 def test_08_one_answer(tmp_path_factory, archive, question, budget):
     """The library, the command and the MCP server give the same answer to the same question."""
     store = write(tmp_path_factory.mktemp("store"), files_of(archive))
@@ -194,27 +201,28 @@ def test_08_one_answer(tmp_path_factory, archive, question, budget):
 
 
 @settings(max_examples=40)
-@given(archives, questions, st.lists(st.tuples(st.floats(0, 1), st.binary(min_size=1, max_size=64)), max_size=8))
+@given(archives, any_questions, st.lists(st.tuples(st.floats(0, 1), st.binary(min_size=1, max_size=64)), max_size=8))
 def test_09_the_index_is_only_a_cache(tmp_path_factory, home, settled, archive, question, damage):
     """Deleting the index, or corrupting it, changes no answer."""
     store = write(tmp_path_factory.mktemp("store"), files_of(archive))
 
     def ask():
         with open_memory(store, now=NOW) as memory:
-            return _plain(memory.query(question.text)), _plain(memory.sources())
+            return _plain(memory.query(question)), _plain(memory.sources())
 
-    for stale in home.glob("index/*"):
-        stale.unlink()
+    shutil.rmtree(home / "index", ignore_errors=True)
     from_the_files = ask()
     assert ask() == from_the_files
-    (index,) = home.glob("index/*")
-    data = bytearray(index.read_bytes())
-    in_use = [at for at, byte in enumerate(data) if byte]
-    for share, noise in damage:
-        start = in_use[int(share * (len(in_use) - 1))]
-        data[start : start + len(noise)] = noise
-    index.write_bytes(data)
-    assert ask() == from_the_files
+    for index in sorted(filter(Path.is_file, home.glob("index/**/*"))):
+        data = bytearray(index.read_bytes())
+        in_use = [at for at, byte in enumerate(data) if byte]
+        for share, noise in damage if in_use else ():
+            start = in_use[int(share * (len(in_use) - 1))]
+            data[start : start + len(noise)] = noise
+        index.write_bytes(data)
+        assert ask() == from_the_files
+        if index.suffix != ".sqlite":  # It has all been made anew.
+            break
 
 
 @given(archives, questions, st.sampled_from(["UTC", "Pacific/Kiritimati", "America/Adak"]))

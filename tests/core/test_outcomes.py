@@ -32,8 +32,8 @@ def test_an_outcome_without_its_evidence_cannot_be_constructed(build):
 def test_only_failed_and_refused_raise_on_request():
     world = World.of({"2026-09-12.md": KILN})
     assert world.ask("昨晚").raise_for_failure().status is Status.NO_MATCH
-    with pytest.raises(Refusal, match="names no date"):
-        world.ask("tunnel token").raise_for_failure()
+    with pytest.raises(Refusal, match="no time and no topic"):
+        world.ask("什么？").raise_for_failure()
     world.reader.missing = True
     with pytest.raises(Fault, match="could not be read"):
         world.ask("昨晚").raise_for_failure()
@@ -42,7 +42,7 @@ def test_only_failed_and_refused_raise_on_request():
 def test_the_core_imports_only_what_does_no_io_and_never_asks_the_time():
     allowed = {"qingtian_core", "attrs", "bisect", "calendar", "collections", "contextlib", "datetime", "enum"}
     allowed |= {"fnmatch", "functools", "hashlib", "heapq", "itertools", "re", "shlex", "threading", "typing"}
-    allowed |= {"json", "unicodedata"}
+    allowed |= {"json", "math", "unicodedata"}
     for path in (ROOT / "qingtian_core").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):

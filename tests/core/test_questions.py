@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from qingtian_core.days import Conventions, DateOrder
 from qingtian_core.questions.reading import interpret
+from qingtian_core.questions.subject import names_a_topic
 from tests.fakes import KL, NOW
 from tests.strategies import spelt_dates
 
@@ -109,10 +110,23 @@ PHRASES = """
 none: 3号机的问题 | 目前天气 | 以前天天加班 | 线上周报 | 明天科技的合同 | 花了3天 | 每周一的例会 | 春节活动方案
 none: 升级到3.11了吗 | 192.168.1.10 | port 2022 | 2000张素材 | the Q3 ERP pack | it may fail | the 3rd attempt
 none: bought 3 Mac minis | 24/7 monitoring | Christmas campaign
+09-12..09-13: 上周后两天 | 上周六日
+09-01..09-03: 9月1日起三天 | 3 days from Sep 1 | 这个月头三天
+09-11..09-13: 9月10日后三天
+09-11: 9月10号的第二天
+09-08: 上周同一天 | same day last week
+09-13: hari Minggu lepas
+09-14: 昨天的版本 2026.9.6 | yesterday ticket 20260901 | 昨天 2024 预算 | 昨天 5/10 测试通过了吗
+09-14: yesterday's h2 database | 2026-09-14T23:30:00
+2025-09-01..2025-09-30: Sep '25
+none: 3.11 | 工作日志
+invalid: 最近5个工作日 | 一个半月前做到哪里 | yesterday and two Fridays ago | 不是昨天，是前天 | 上周四五
+invalid: 2026-09-14T23:30:00Z
 latest: kali terakhir | 现在进度如何 | 上次我们干到哪儿了？麻烦简单说说
 future: 聽日要做咩 | minggu depan | next Friday | 3天后
-invalid: 9月10日之前 | 截至昨天的进度 | before last week | 前几天 | the other day | 中秋节做了什么 | 9999-12-31
-invalid: 9月14日周五 | 上个月32号到昨天的前一天之前 | 二月的第六周
+2016-09-07..09-14: 截至昨天的进度 | progress up to yesterday | 9月15日之前 | before today
+invalid: except last week | last weekend before Sep 10 | 前几天 | the other day | 中秋节做了什么 | 9999-12-31
+invalid: 9月14日周五 | 二月的第六周
 ambiguous: 26-09-14 | 3/4
 """
 
@@ -134,7 +148,7 @@ def test_each_language_names_time_in_its_own_ways(phrase, days):
 def test_a_list_keeps_its_order_and_where_to_look_is_no_topic():
     reading = read("只查询 NAS/IEI Qingtian Memory，往前查询 2026-09-14、09-13、09-12，找最近一次有 source 的记录。")
     assert [day.day for day in reading.days] == [14, 13, 12]
-    assert (reading.newest_only, reading.terms) == (True, ())
+    assert (reading.newest_only, names_a_topic(reading.subject)) == (True, False)
 
 
 def test_last_night_is_the_previous_date_even_at_one_in_the_morning():

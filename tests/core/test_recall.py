@@ -31,10 +31,10 @@ def test_the_fallback_of_a_future_date_starts_today():
     assert (answer.status, quoted(answer.fallback)) == (Status.NO_MATCH, "now")
 
 
-def test_a_question_without_a_date_is_refused_and_audited():
+def test_a_question_without_a_date_or_a_topic_is_refused_and_audited():
     world = World.of({"2026-09-12.md": KILN})
-    answer = world.ask("温度探头")
-    assert (answer.status, answer.error.code) == (Status.REFUSED, Code.DATE_REQUIRED)
+    answer = world.ask("晴天，我们呢？")
+    assert (answer.status, answer.error.code) == (Status.REFUSED, Code.NOTHING_ASKED)
     assert world.audit.conclusions[answer.receipt].status is Status.REFUSED
 
 

@@ -66,6 +66,11 @@ def test_folders_date_a_file(path):
         ("a.md", "---\ndate: 2026-09-13T20:00:00-05:00\n---\ntext", "2026-09-14", "front_matter"),
         ("a.md", "date:: [[Sep 14th, 2026]]\n\n- text", "2026-09-14", "front_matter"),
         ("2026-09-14.md", "# Review of 2026-09-01\n\ntext", "2026-09-14", "file_name"),
+        ("2026-09-14.md", "合同期限\n2026-01-01\n2026-12-31\n\n## 下一步\n签字", "2026-09-14", "file_name"),
+        ("邮件模板.md", "# 2026-09-14 邮件模板改版\n\ntext", "2026-09-14", "title"),
+        ("template-engine-log.md", "# 2026-09-14\n\ntext", "2026-09-14", "title"),
+        ("2026/Sep/Third_Week/14.md", "text", "2026-09-14", "folder"),
+        ("a.md", "时间：2026年9月14日\n\ntext", "2026-09-14", "title"),
         ("a.md", "# 日报 2026年9月14日\n\ntext", "2026-09-14", "title"),
         ("2026-09-14.md", "We met on 2026-09-01.\n\n- 2026-09-02\n- 2026-09-03\n", "2026-09-14", "file_name"),
         (
@@ -145,7 +150,18 @@ def test_a_name_for_a_range_without_markers_is_offered_as_related(path):
         ("log.md", "## 2026-09-13\nP\n## 日报 2026-09-14 (远程)\nQ"),
         ("log.md", "## 2026-09-13\n### 下一步\n- P\n\n2026-09-14\n\nQ"),
         ("log.md", "## 2026-09-13\nP\n## 2026-09-14 计划与进展\nQ"),
+        ("log.txt", "2026年9月13日 星期日\nP\n2026年9月14日 星期一 晴\nQ"),
+        ("log.txt", "2026-09-13\nP\n\n2026-09-14 修了炉子，换了探头。Q\n\n2026-09-15\nlater"),
+        ("log.md", "### 2026-09-13\n## 完成\nP\n### 2026-09-14\n## 记录\nQ"),
+        ("log.txt", "2026-09-13\nP\n~~~~~~~~\n2026-09-14\nQ\n~~~~~~~~\n"),
+        ("log.md", "## 2026-09-13\n```\nP\n## 2026-09-14\nQ"),
+        ("journal.org", "* 2026-09-13 Sunday\nP\n* 2026-09-14 Monday\nQ"),
+        ("工作日志.md", "- 2026-09-13 修好了炉子 P\n- 2026-09-14 换了探头 Q"),
+        ("worklog.md", "---\ndate: 2026-09-01\n---\n## 9.13\nP\n## 9.14\nQ"),
         # These dates mark nothing.
+        ("log.md", "## 2026-09-13\n\n2026-08-02 03:12:44 ERROR probe\n\nP\n## 2026-09-14\n读数：\n9.12\nQ"),
+        ("log.md", "## 2026-09-13\nP\n## 2026-09-14\ntext\n2026/9/16 09:12 worklog 1/2\n\nQ"),
+        ("2026-09.md", "## 13日\n## 1号炉\nP\n## 14日\nQ"),
         ("log.md", "## 2026-09-13\n```\n2026-09-01\n```\n| 2026-09-02 |\n|---|\n\n- 2026-09-03\nP\n## 2026-09-14\nQ"),
         ("log.md", "## 2026-09-13\n### 明日计划 9月20日\n2026-09-21\n\n2026-09-22\nP\n## 2026-09-14\nQ"),
         ("log.md", "## 2026-09-13\n### 复盘 2026-09-01 的故障\nP\n## 2026-09-14\n\n## 2026-09-20 计划\nQ"),
@@ -164,6 +180,24 @@ def test_a_week_has_its_weekdays_and_a_log_may_run_newest_first_across_a_new_yea
     assert days_by_line("2026-W38.md", "## Monday\nP\n## 周三\nQ") == [14, 16]
     entries = source_of("log.md", "## 2026-01-02\na\n## 12月31日\nb\n## 12月30日\nc").entries
     assert [str(entry.date) for entry in entries] == ["2026-01-02", "2025-12-31", "2025-12-30"]
+
+
+@pytest.mark.parametrize(
+    ("path", "headings", "last"),
+    [
+        ("log.md", "2026-01-10 2月1日 9月14日", "2026-09-14"),
+        ("2025工作日志.md", "12月30日 12月31日 1月2日", "2026-01-02"),
+        ("2026工作日志.md", "12月31日 1月2日 1月5日", "2026-01-05"),
+        ("log.md", "2026-09-10 9月14日 9月15日 9月12日", "2026-09-12"),
+    ],
+)
+def test_a_missing_year_follows_the_direction_of_the_log(path, headings, last):
+    text = "".join(f"## {heading}\ntext\n" for heading in headings.split())
+    assert str(source_of(path, text).entries[-1].date) == last
+
+
+def test_what_follows_a_logs_days_under_a_higher_heading_is_undated():
+    assert days_by_line("log.md", "## 2026-09-13\ntext\n## 2026-09-14\nP\n# 备注\nQ") == [14, None]
 
 
 def test_a_range_in_a_log_is_related_and_a_logs_title_is_no_days_record():

@@ -30,7 +30,8 @@ def test_a_person_gets_the_verdict_then_the_checkpoint_then_cited_quotes(qt, nas
         (["2026-09-14"], 4, "not from the days asked"),
         (["2026-09-01 to 2026-09-12"], 3, "2026-09-01.pdf was not read"),
         (["2026-09-01"], 1, "--exclude"),
-        (["tunnel token"], 2, "names no date"),
+        (["tunnel token"], 1, "2026-09-01.pdf"),
+        (["?"], 2, "no time and no topic"),
         (["2026-02-30"], 2, "no such date"),
         (["03/04/2026"], 2, "date_order"),
         (["today", "--max-chars", 99999], 2, "24,000"),
@@ -56,6 +57,14 @@ def test_a_crash_is_a_failure_without_a_traceback(qt, nas, monkeypatch):
     monkeypatch.setattr("qingtian_cli.asking.answer_view", lambda answer: 1 / 0)
     result = qt("query", "2026-09-14", "--from", nas)
     assert (result.exit_code, "QINGTIAN_DEBUG" in result.output) == (1, True)
+
+
+def test_verify_and_compare_print_their_verdicts_and_cite(qt, nas):
+    verified = qt("verify", "更换温度探头", "1731 张素材", "--from", nas)
+    assert (verified.exit_code, "not_mentioned" in verified.stdout, "kiln.md:7-9" in verified.stdout) == (4, True, True)
+    compared = qt("compare", "2026-09-12", "2026-09-15", "--from", nas)
+    assert (compared.exit_code, "Dropped\n  | - 更换温度探头" in compared.stdout) == (0, True)
+    assert qt.json("compare", "2026-09-12", "2026-09-13", "--from", nas)["candidate"] == {"found": False}
 
 
 def test_when_gives_the_reading(qt):
@@ -132,7 +141,7 @@ def test_long_work_shows_progress_on_stderr(qt, nas, monkeypatch):
 
 
 def test_audit_lists_calls_and_does_not_know_an_invented_receipt(qt, nas):
-    receipts = [qt.json("query", day, "--from", nas)["receipt"] for day in ("2026-09-12", "2026-09-14", "kiln")]
+    receipts = [qt.json("query", day, "--from", nas)["receipt"] for day in ("2026-09-12", "2026-09-14", "?")]
     calls = qt.json("audit", "list", "--limit", 2)["calls"]
     assert [(c["receipt"], c["outcome"]["status"]) for c in calls] == [
         (receipts[1], "no_match"),
@@ -161,7 +170,7 @@ def test_our_files_are_for_the_owner_alone(qt, nas, home, monkeypatch, one_folde
 
 def test_many_processes_share_one_new_home(qt, nas, tmp_path):
     write(nas, {f"old/2020-01-01-{n}.md": KILN for n in range(300)})
-    commands = [["query", LAST_NIGHT, "--from", nas, "--now", ON_THE_16TH]] * 4 + [
+    commands = [["query", f"{LAST_NIGHT} 探头", "--from", nas, "--now", ON_THE_16TH]] * 4 + [
         ["index", "--rebuild", "--from", nas]
     ]
     commands += [["store", "add", write(tmp_path / name, {"a.md": "text"})] for name in "abc"]

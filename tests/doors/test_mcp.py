@@ -63,6 +63,52 @@ def test_a_whole_conversation(nas, revision):
     served(["--from", nas], talk, revision, LC_ALL="C", PYTHONIOENCODING="cp1252", PYTHONUTF8="0")
 
 
+@pytest.mark.parametrize("revision", REVISIONS)
+def test_verify_compare_search_and_fetch(nas, revision, qt):
+    long_text = "# 2026-09-01\n\n" + "很长的一行。" * 3000 + "\n" + "一行记录\n" * 3000
+
+    async def call(client, tool, **arguments):
+        result = await client.call_tool(tool, arguments)
+        assert json.loads(result.content[0].text) == result.structured_content or result.is_error
+        return result
+
+    async def talk(client):
+        for tool, schema, arguments in (
+            ("qingtian_memory_verify", "verification", {"claims": ["更换温度探头"], "when": "9月12日"}),
+            ("qingtian_memory_compare", "comparison", {"baseline": "2026-09-12", "candidate": "今天"}),
+        ):
+            reply = (await call(client, tool, **arguments)).structured_content
+            jsonschema.validate(reply, json.loads((ROOT / f"contracts/{schema}.schema.json").read_bytes()))
+            assert reply["status"] == "found"
+            assert qt.json("audit", "show", reply["receipt"])["admission"]["operation"] == tool.rpartition("_")[2]
+
+        first = (await call(client, "search", query="温度探头")).structured_content["results"][0]
+        assert (first["title"], "/memory" in first["url"]) == (
+            "2026-09-12 · nas/2026/2026-09-12-kiln.md · 下一步",
+            True,
+        )
+        assert (await call(client, "fetch", id=first["id"])).structured_content["text"].endswith("更换温度探头")
+        for nothing in ("zebra", "昨晚"):
+            assert (await call(client, "search", query=nothing)).structured_content == {"results": []}
+        for bad in ("../etc/passwd", "s" + "0" * 16):
+            assert (await call(client, "fetch", id=bad)).is_error
+
+        write(nas, {"long.md": long_text})
+        pages, following = [], (await ask(client, "2026-09-01"))["sources"][0]["id"]
+        while following:
+            pages.append((await call(client, "fetch", id=following)).structured_content)
+            following = pages[-1]["metadata"].get("next")
+        assert (len(pages) > 2, "".join(page["text"] for page in pages) + "\n") == (True, long_text)
+        write(nas, {"long.md": long_text + "edited", "locked.docx": "unreadable"})
+        assert "changed" in (await call(client, "fetch", id=pages[1]["id"])).content[0].text
+
+        assert "partial" in (await call(client, "search", query="温度探头")).structured_content["results"][0]["title"]
+        failure = await call(client, "search", query="zebra")
+        assert (failure.is_error, failure.structured_content) == (True, None)
+
+    served(["--from", nas], talk, revision)
+
+
 def test_stores_and_credentials_change_under_a_running_server(nas, qt, home):
     async def talk(client):
         assert (await ask(client))["error"]["code"] == "no_store"

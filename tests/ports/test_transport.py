@@ -39,7 +39,7 @@ def test_sources_and_index_count_the_same_files(transport):
     assert [(count.sources, count.parsed) for count in indexed.stores] == [(1, 1)]
 
 
-@pytest.mark.parametrize("operation", ["query", "show", "sources", "index"])
+@pytest.mark.parametrize("operation", ["query", "search", "verify", "compare", "show", "fetch", "sources", "index"])
 def test_bad_arguments_come_back_as_a_refusal_with_a_receipt(transport, operation):
     reply = getattr(transport, operation)({"url": "http://example.invalid"})
     assert reply.status is Status.REFUSED

@@ -16,7 +16,7 @@ LOST = Problem(Code.CONNECTION_LOST, "The connection to the server was lost. Che
 MISSING = Problem(Code.STORE_MISSING, "The share has no such folder. Check the path after the share's name.")
 REFERRAL = Problem(Code.REFERRAL, "The server refers to another host, which is not followed. Add that share itself.")
 GUEST = Problem(
-    Code.LOGIN_FAILED, "The server does not know the user, and offered guest access, which is not used. Check the name."
+    Code.LOGIN_FAILED, "The server does not accept this user, and guest access is never used. Check the name."
 )
 _WRONG_PASSWORD = Problem(
     Code.LOGIN_FAILED,

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from cryptography.exceptions import InvalidTag
 from smbprotocol.connection import Connection, SMB2Echo
-from smbprotocol.exceptions import SMBConnectionClosed, SMBException, SMBResponseException
+from smbprotocol.exceptions import AccessDenied, SMBConnectionClosed, SMBException, SMBResponseException
 from smbprotocol.session import Session
 from smbprotocol.tree import SMB2TreeConnectRequest, TreeConnect
 
@@ -66,7 +66,10 @@ class Share:
         # NTLM alone, since Kerberos would contact another host.
         session = self._session = Session(connection, address.user, password(), False, auth_protocol="ntlm")
         with self._translated(faults.LOST):
-            session.connect()
+            try:
+                session.connect()
+            except AccessDenied as error:  # How a server that requires encryption turns away a guest.
+                raise Fault.of(faults.GUEST) from error
         yield "login", f"Logged in as {address.user}"
 
         with self._translated(faults.LOST):

@@ -1,0 +1,120 @@
+"""Chunks in tantivy: how they are stored and found. None of tantivy's own scoring or query syntax is used."""
+
+import json
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import date
+from functools import lru_cache
+from typing import Any
+
+from tantivy import DocAddress, Document, FieldType, Index, Occur, Query, SchemaBuilder
+
+from qingtian_core.scopes import Scope
+from qingtian_core.search.chunks import Chunk, Part, Within, orders_of
+
+_EVERY_CHUNK = "*"
+_WRITER_BYTES = 30_000_000
+_SCHEMA = (
+    SchemaBuilder()
+    .add_text_field("keys", tokenizer_name="whitespace", index_option="basic")
+    .add_unsigned_field("file", indexed=True)
+    .add_unsigned_field("order", fast=True)
+    .add_bytes_field("chunk", stored=True)
+    .build()
+)
+
+
+class Postings:
+    """One committed state. With no folder it is in memory."""
+
+    def __init__(self, folder: str | None) -> None:
+        self._index = Index(_SCHEMA, folder)
+        self._index.config_reader("manual")
+        self._take_snapshot()
+
+    def change(self, dropped: Collection[int], added: Iterable[Chunk]) -> None:
+        writer = self._index.writer(_WRITER_BYTES, 1)
+        try:
+            for file in dropped:
+                writer.delete_documents_by_query(Query.term_query(_SCHEMA, "file", file, "basic"))
+            for chunk in added:
+                writer.add_document(_document(chunk))
+            writer.commit()
+        finally:
+            writer.wait_merging_threads()
+        self._take_snapshot()
+
+    def count(self, key: str | None, within: Within) -> int:
+        if within == _ANYWHERE and not self._has_deleted:
+            return self._searcher.doc_freq("keys", _term(key or _EVERY_CHUNK))
+        return self._counted(key or _EVERY_CHUNK, within)
+
+    def newest(self, keys: Collection[str], within: Within, limit: int, offset: int = 0) -> Sequence[Chunk]:
+        query = _all_of([*map(_having, keys), *_filters(within)])
+        hits = self._searcher.search(query, limit, count=False, order_by_field="order", offset=offset).hits
+        return [self._chunk_at(address.segment_ord, address.doc) for _, address in hits]
+
+    def heaviest(self, weights: Mapping[str, int], within: Within, limit: int) -> Sequence[Chunk]:
+        any_of = [(Occur.Should, Query.const_score_query(_having(key), weight)) for key, weight in weights.items()]
+        query = _all_of([Query.boolean_query(any_of), *(Query.const_score_query(each, 0) for each in _filters(within))])
+        hits = self._searcher.search(query, limit + 1, count=False).hits
+        left_out = hits[limit][0] if len(hits) > limit else 0
+        return [self._chunk_at(address.segment_ord, address.doc) for weight, address in hits if weight > left_out]
+
+    def _take_snapshot(self) -> None:
+        self._index.reload()
+        searcher = self._searcher = self._index.searcher()
+        self._has_deleted = searcher.doc_freq("keys", _EVERY_CHUNK) != searcher.num_docs
+
+        def counted(key: str, within: Within) -> int:
+            result: Any = searcher.search(_all_of([_having(key), *_filters(within)]), 1)
+            return int(result.count)
+
+        self._counted = lru_cache(maxsize=1024)(counted)
+        self._chunk_at = lru_cache(maxsize=128)(lambda *address: _chunk(searcher.doc(DocAddress(*address))))
+
+
+_ANYWHERE = Within()
+
+
+def _term(key: str) -> str:
+    return key.replace(" ", "_")
+
+
+def _having(key: str) -> Query:
+    return Query.term_query(_SCHEMA, "keys", _term(key), "basic")
+
+
+def _all_of(queries: list[Query]) -> Query:
+    return queries[0] if len(queries) == 1 else Query.boolean_query([(Occur.Must, query) for query in queries])
+
+
+def _filters(within: Within) -> list[Query]:
+    choices = []
+    if within.scopes is not None:
+        choices.append([_having(f"*{scope}") for scope in within.scopes])
+    if within.days is not None:
+        choices.append(
+            [Query.range_query(_SCHEMA, "order", FieldType.Unsigned, *orders_of(days)) for days in within.days]
+        )
+    return [Query.boolean_query([(Occur.Should, query) for query in choice]) for choice in choices]
+
+
+def _document(chunk: Chunk) -> Document:
+    document = Document()
+    keys = "\n".join([_EVERY_CHUNK, f"*{chunk.scope}", *chunk.keys()])
+    document.add_text("keys", _term(keys))
+    document.add_unsigned("file", chunk.file)
+    document.add_unsigned("order", chunk.order)
+    head = json.dumps([chunk.path, chunk.file, chunk.order, chunk.day and chunk.day.toordinal(), chunk.scope])
+    parts = (f"{part.entry}\t{part.key}\t{part.tokens}\t{part.tail}" for part in chunk.parts)
+    document.add_bytes("chunk", "\n".join([head, chunk.context, *parts]).encode())
+    return document
+
+
+def _chunk(document: Document) -> Chunk:
+    head, context, *lines = document["chunk"][0].decode().split("\n")
+    path, file, order, day, scope = json.loads(head)
+    parts = tuple(
+        Part(int(entry), key, tokens, tail) for entry, key, tokens, tail in (line.split("\t") for line in lines)
+    )
+    return Chunk(path, file, order, day and date.fromordinal(day), Scope(scope), context, parts)

@@ -1,0 +1,1 @@
+"""Checks claims against the records, and compares two days."""

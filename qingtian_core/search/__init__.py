@@ -1,0 +1,1 @@
+"""Finds entries by topic, and knows when a topic is not there."""

@@ -1,0 +1,121 @@
+"""What the search index holds: a few neighbouring entries of one file and one day, as tokens."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from datetime import date
+from itertools import pairwise
+from typing import NamedTuple, Protocol
+
+from attrs import frozen
+
+from qingtian_core.days import DateRange
+from qingtian_core.masking import mask_name
+from qingtian_core.records.entries import Entry, Record
+from qingtian_core.records.paths import stem_of
+from qingtian_core.scopes import Scope
+from qingtian_core.search.tokens import Tokeniser, keys_of
+
+_CHUNK_CHARACTERS = 12_000
+_TAIL_CHARACTERS = 2_000
+_DAY_BITS = 42
+
+
+class Part(NamedTuple):
+    entry: int
+    """Its place among the record's entries."""
+    key: str
+    tokens: str
+    tail: str
+    """The tokens that follow, if the entry was cut from the next one in the middle of a paragraph."""
+
+
+@frozen(cache_hash=False, eq=False)
+class Chunk:
+    path: str
+    file: int
+    """The record's fingerprint."""
+    order: int
+    """Later days are greater. No two chunks share one, so "the newest N" never depends on an index's history."""
+    day: date | None
+    scope: Scope
+    context: str
+    """The tokens of the file's name and title."""
+    parts: tuple[Part, ...]
+
+    def keys(self) -> set[str]:
+        texts = (self.context, *(part.tokens + part.tail for part in self.parts))
+        return set[str]().union(*(keys_of(text.split()) for text in texts))
+
+
+@frozen
+class Within:
+    """Applied before anything is counted or ranked."""
+
+    days: tuple[DateRange, ...] | None = None
+    scopes: frozenset[Scope] | None = None
+
+
+ChunksOf = Callable[[Collection[int]], Iterable[tuple[int, Sequence[Chunk]]]]
+
+
+class SearchIndex(Protocol):
+    """A cache for one store. Every result is a function of the chunks that it holds, and of nothing else."""
+
+    def generation(self) -> int:
+        """The sum of the fingerprints of the files that it holds now."""
+
+    def sync(self, files: Collection[int], chunks_of: ChunksOf) -> None:
+        """Drops every other file, and adds whatever `chunks_of` gives for those that it lacks."""
+
+    def count(self, key: str | None, within: Within) -> int:
+        """How many chunks have the key, or how many there are."""
+
+    def newest(self, keys: Collection[str], within: Within, limit: int, offset: int = 0) -> Sequence[Chunk]:
+        """Those with every key, by descending `order`."""
+
+    def heaviest(self, weights: Mapping[str, int], within: Within, limit: int) -> Sequence[Chunk]:
+        """Up to `limit` by the sum of their keys' weights, without any that tie with one left out."""
+
+    def close(self) -> None: ...
+
+
+def orders_of(days: DateRange) -> tuple[int, int]:
+    return days.start.toordinal() << _DAY_BITS, ((days.end.toordinal() + 1) << _DAY_BITS) - 1
+
+
+def chunks_of(path: str, record: Record, lines: list[str], tokeniser: Tokeniser) -> Iterator[Chunk]:
+    entries = record.entries
+    title = next((e.heading for e in entries[:2] if e.heading and e.dating.day == record.dating.day), "")
+    context = tokeniser.spaced(f"{stem_of(mask_name(path))}, {title}")
+    # One conversion for the whole file is much cheaper than one for each entry.
+    plain = tokeniser.plain("\n".join(lines)).split("\n")
+    for number, run in enumerate(_runs(entries, lines)):
+        first = entries[run[0]]
+        day = first.dating.day
+        order = ((day.toordinal() if day else 0) << _DAY_BITS) + (record.fingerprint - number) % (1 << _DAY_BITS)
+        parts = tuple(_part(place, entries, plain, tokeniser) for place in run)
+        yield Chunk(path, record.fingerprint, order, day, first.scope, context, parts)
+
+
+def _runs(entries: Sequence[Entry], lines: list[str]) -> Iterator[list[int]]:
+    run, size = [0], 0
+    for place, (before, entry) in enumerate(pairwise(entries), start=1):
+        size += sum(map(len, lines[before.first - 1 : before.last]))
+        if size > _CHUNK_CHARACTERS or (entry.dating.day, entry.scope) != (before.dating.day, before.scope):
+            yield run
+            run, size = [], 0
+        run.append(place)
+    if entries:
+        yield run
+
+
+def _part(place: int, entries: Sequence[Entry], plain: list[str], tokeniser: Tokeniser) -> Part:
+    entry = entries[place]
+    tokens = tokeniser.tokens("\n".join(plain[entry.first - 1 : entry.last]))
+    if entry.continues:
+        tokens = [*tokeniser.tokens(tokeniser.plain(entry.heading) + ","), *tokens]
+    following = entries[place + 1] if place + 1 < len(entries) else None
+    tail = ""
+    if following and following.continues and following.first == entry.last + 1:
+        wrapped = "\n".join(plain[entry.last : min(following.last, entry.last + 3)])[:_TAIL_CHARACTERS]
+        tail = " ".join(tokeniser.tokens(wrapped)) + " "
+    return Part(place, entry.key, f" {' '.join(tokens)} ", tail)

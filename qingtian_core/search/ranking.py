@@ -1,0 +1,184 @@
+"""Scores entries by BM25, and judges by coverage whether each is about the topic.
+
+The index only counts keys and proposes chunks. Every score is worked out here, from those chunks'
+own tokens, so an answer does not depend on how the index came to be.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from math import log
+from typing import NamedTuple
+
+from attrs import field, frozen
+
+from qingtian_core.search.chunks import Chunk, Part, SearchIndex, Within
+from qingtian_core.search.topics import Need, Topic
+from qingtian_core.stores.shelf import Shelf
+
+_K1, _B = 1.5, 0.6
+_FILE_WEIGHT = 0.75
+"""What the neighbouring entries' score counts for, beside the entry's own."""
+_NEARBY = 0.3
+"""What a need counts for when only a neighbouring entry meets it."""
+_PADDING = 20
+"""Entries that a store is taken to have besides its own. In a small store every word would seem common."""
+_BASE, _PER_WORD = 0.26, 0.6
+"""The coverage that makes a match strong is the first, plus the second for one word: few words must all be there."""
+
+
+class Match(NamedTuple):
+    score: float
+    coverage: float
+    shelf: Shelf
+    chunk: Chunk
+    part: Part
+
+
+@frozen
+class Ranking:
+    strong: tuple[Match, ...] = ()
+    weak: tuple[Match, ...] = ()
+    missing: tuple[str, ...] = ()
+    rarities: Mapping[str, float] = field(factory=dict)
+
+
+class _Counted(NamedTuple):
+    shelf: Shelf
+    chunk: Chunk
+    parts: list[tuple[Part, dict[str, int]]]
+    totals: Counter[str]
+    context: set[str]
+
+
+def rank(topic: Topic, shelves: Sequence[Shelf], within: Within, breadth: int) -> Ranking:
+    """Looks closely at up to about `breadth` chunks of each store."""
+    counts = {shelf: {key: shelf.search.index.count(key, within) for key in topic.weights} for shelf in shelves}
+    holding = sum(map(Counter, counts.values()), Counter[str]())
+    chunks = sum(shelf.search.index.count(None, within) for shelf in shelves)
+    missing = _missing(topic.needs, holding)
+    coarse = {key: topic.weights[key] * _rarity(count, chunks) for key, count in holding.items()}
+    counted = [
+        _count(shelf, chunk, holding)
+        for shelf in shelves
+        for chunk in _candidates(
+            shelf.search.index, topic, {k: w for k, w in coarse.items() if counts[shelf][k]}, within, breadth
+        )
+    ]
+    counted = [each for each in counted if each.shelf.catalogue.holds(each.chunk.path, each.chunk.file)]
+    if not counted:
+        return Ranking(missing=missing)
+    rarities, absent = _rarities(counted, holding, chunks)
+    matches = sorted(_matches(topic, counted, rarities, absent), key=lambda m: (-m.score, -m.chunk.order, m.part.entry))
+    enough = _BASE + _PER_WORD / max(topic.words, 1)
+    return Ranking(
+        tuple(match for match in matches if match.coverage >= enough),
+        tuple(match for match in matches if 0 < match.coverage < enough),
+        missing,
+        {key: topic.weights[key] * rarity for key, rarity in rarities.items()},
+    )
+
+
+def _rarity(holding: float, among: float) -> float:
+    return log(1 + (among + _PADDING - holding + 0.5) / (holding + 0.5))
+
+
+def _missing(needs: Sequence[Need], holding: Collection[str]) -> tuple[str, ...]:
+    """Words that nothing mentions. One character left over from a longer run is no word."""
+    runs: list[list[Need]] = [[]]
+    for need in needs:
+        met = any(key in holding for key in need.keys)
+        if met or not need.joins:
+            runs.append([])
+        if not met:
+            runs[-1].append(need)
+    words = (run for run in runs if len(run) > 1 or (run and (len(needs) == 1 or (run[0].share > 0.5))))
+    return tuple(dict.fromkeys("".join(need.label for need in run) for run in words))
+
+
+def _candidates(
+    index: SearchIndex, topic: Topic, weights: dict[str, float], within: Within, breadth: int
+) -> list[Chunk]:
+    """The newest that have everything. If they are few, also the best of the rest, and some with the rarest key."""
+    if not weights:
+        return []
+    rarest = max(weights, key=lambda key: (weights[key], key))
+    essential = {
+        max(held, key=weights.__getitem__) for need in topic.needs if (held := [k for k in need.keys if k in weights])
+    }
+    found = {chunk.order: chunk for chunk in index.newest(essential or {rarest}, within, breadth)}
+    if len(found) < breadth and len(weights) > 1:
+        whole = {key: max(1, round(weight * 100)) for key, weight in weights.items()}  # So that sums are exact.
+        found |= {chunk.order: chunk for chunk in index.heaviest(whole, within, breadth)}
+        if len(found) < breadth // 2 < index.count(rarest, within):
+            found |= {chunk.order: chunk for chunk in index.newest({rarest}, within, breadth // 2)}
+    return [found[order] for order in sorted(found)]
+
+
+def _count(shelf: Shelf, chunk: Chunk, keys: Collection[str]) -> _Counted:
+    needles = [(key, f" {key} ") for key in keys]
+    parts = [
+        (part, {key: count for key, needle in needles if (count := part.tokens.count(needle))}) for part in chunk.parts
+    ]
+    totals = Counter[str]()
+    for _, counts in parts:
+        for key, count in counts.items():
+            totals[key] += count
+    return _Counted(shelf, chunk, parts, totals, {key for key, needle in needles if needle in chunk.context})
+
+
+def _rarities(counted: list[_Counted], holding: Mapping[str, int], chunks: int) -> tuple[dict[str, float], float]:
+    """By entries, for each key and for an absent one. The chunks in hand show how many entries a chunk stands for."""
+    entries = chunks * sum(len(each.parts) for each in counted) / len(counted)
+    in_entries = Counter(key for each in counted for _, counts in each.parts for key in counts)
+    in_chunks = Counter(key for each in counted for key in each.totals)
+    spread = {key: in_entries[key] / in_chunks[key] for key in in_chunks}
+    rarities = {key: _rarity(min(entries, count * spread.get(key, 1)), entries) for key, count in holding.items()}
+    return rarities, _rarity(0, entries)
+
+
+def _matches(topic: Topic, counted: list[_Counted], rarities: Mapping[str, float], absent: float) -> Iterator[Match]:
+    weights = {key: topic.weights[key] * rarity for key, rarity in rarities.items()}
+    size = sum(len(part.tokens) for each in counted for part, _ in each.parts)
+    usual_part, usual_chunk = size / sum(len(each.parts) for each in counted), size / len(counted)
+    coverage = _Coverage(topic, rarities, absent)
+
+    def bm25(counts: Mapping[str, int], relative_size: float) -> float:
+        damping = _K1 * (1 - _B + _B * relative_size)
+        return sum([weights[key] * count * (_K1 + 1) / (count + damping) for key, count in sorted(counts.items())])
+
+    for shelf, chunk, parts, totals, context in counted:
+        around = _FILE_WEIGHT * bm25(totals, sum([len(part.tokens) for part, _ in parts]) / usual_chunk)
+        around += sum(weights[key] for key in sorted(context))
+        nearby = frozenset(totals)
+        # If only the file's name matches, every entry is as good as another.
+        for part, counts in [each for each in parts if each[1]] or parts:
+            score = around + bm25(counts, max(len(part.tokens) / usual_part, 0.5))
+            yield Match(score, coverage.of(frozenset((*counts, *context)), nearby), shelf, chunk, part)
+
+
+class _Coverage:
+    """The share of the question that some keys meet, with rare words counting for more."""
+
+    def __init__(self, topic: Topic, rarities: Mapping[str, float], absent: float) -> None:
+        self._topic = topic
+        self._weights = [
+            need.share * min((rarities[key] for key in need.keys if key in rarities), default=absent)
+            for need in topic.needs
+        ]
+        self._known: dict[tuple[frozenset[str], frozenset[str]], float] = {}
+
+    def of(self, keys: frozenset[str], nearby: frozenset[str]) -> float:
+        if (keys, nearby) not in self._known:
+            topic = self._topic
+            met = sum(
+                weight * _met(need, keys, nearby) for need, weight in zip(topic.needs, self._weights, strict=True)
+            )
+            others = sum(all(_met(need, keys, keys) == 1 for need in needs) for needs in topic.alternatives)
+            self._known[keys, nearby] = met / sum(self._weights) + others / max(topic.words, 1)
+        return self._known[keys, nearby]
+
+
+def _met(need: Need, keys: frozenset[str], nearby: frozenset[str]) -> float:
+    if not keys.isdisjoint(need.keys):
+        return 1
+    return 0.5 if need.stand_in in keys else _NEARBY * (not nearby.isdisjoint(need.keys))

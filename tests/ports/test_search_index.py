@@ -1,0 +1,114 @@
+"""What every search index does: the plain scan, and tantivy on disk and in memory."""
+
+from datetime import date
+
+import pytest
+from attrs import astuple, evolve
+from filelock import FileLock
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from qingtian_adapters.index.tantivy import TantivyIndex
+from qingtian_core import DateRange, Scope
+from qingtian_core.search.chunks import Chunk, Part, Within, orders_of
+from tests.fakes import FakeSearchIndex, World
+from tests.strategies import any_questions, archives, budgets, files_of, topics
+
+ANYWHERE = Within()
+
+
+def chunk(file, text, scope=Scope.UNKNOWN):
+    day = date(2026, 9, file)
+    return Chunk(
+        f"\udcb4{file}.md",
+        file,
+        orders_of(DateRange(day, day))[0],
+        day,
+        scope,
+        " name ",
+        (Part(0, "k", f" {text} ", ""),),
+    )
+
+
+CHUNKS = {1: chunk(1, "a b"), 2: chunk(2, "a 窑"), 3: chunk(3, "b a", Scope.PROJECT), 4: chunk(4, "窑 b a")}
+
+
+def fill(index, files):
+    asked = []
+    index.sync(files, lambda lacking: (asked.append(file) or (file, [CHUNKS[file]]) for file in lacking))
+    return sorted(asked)
+
+
+def files(chunks):
+    return [each.file for each in chunks]
+
+
+@pytest.fixture(params=["scan", "on disk", "in memory"])
+def index(request, tmp_path):
+    if request.param == "in memory":
+        (tmp_path / "search").write_text("in the way")
+    index = FakeSearchIndex() if request.param == "scan" else TantivyIndex(tmp_path / "search")
+    assert index.generation() == 0
+    fill(index, CHUNKS)
+    yield index
+    index.close()
+
+
+def test_it_gives_back_the_newest_chunks_that_have_every_key(index):
+    assert [astuple(each) for each in index.newest(["窑"], ANYWHERE, 9)] == [astuple(CHUNKS[4]), astuple(CHUNKS[2])]
+    assert (files(index.newest(["b a", "name"], ANYWHERE, 9)), files(index.newest(["a"], ANYWHERE, 2, 1))) == (
+        [4, 3],
+        [3, 2],
+    )
+
+
+def test_the_heaviest_leave_out_a_tie_whole(index):
+    weights = {"a": 1, "窑": 5, "b a": 2}
+    assert sorted(files(index.heaviest(weights, ANYWHERE, 3))) == [2, 3, 4]
+    assert files(index.heaviest({"a": 1, "a b": 1}, ANYWHERE, 3)) == [1]
+
+
+def test_filters_come_before_counting(index):
+    first_three, projects = (
+        Within((DateRange(date(2026, 9, 1), date(2026, 9, 3)),)),
+        Within(scopes=frozenset([Scope.PROJECT])),
+    )
+    assert [index.count("窑", within) for within in (ANYWHERE, first_three, projects)] == [2, 1, 0]
+    assert (index.count(None, projects), files(index.heaviest({"b": 1}, projects, 9))) == (1, [3])
+
+
+def test_a_sync_asks_only_for_what_is_new_and_a_dropped_file_counts_no_more(index):
+    assert (fill(index, {1, 2}), index.generation(), index.count("a", ANYWHERE), index.count(None, ANYWHERE)) == (
+        [],
+        3,
+        2,
+        2,
+    )
+    assert (fill(index, {1, 4}), index.generation()) == ([4], 5)
+
+
+def test_another_process_finds_it_ready_and_does_not_wait_long_for_one_that_is_busy(tmp_path, monkeypatch):
+    monkeypatch.setattr("qingtian_adapters.index.tantivy._LOCK_SECONDS", 0.01)
+    first, second = TantivyIndex(tmp_path), TantivyIndex(tmp_path)
+    fill(first, {1, 2})
+    assert (second.generation(), fill(second, {1, 2, 3}), first.generation()) == (3, [3], 6)
+    with FileLock(tmp_path / "lock"):
+        assert (fill(second, {4}), second.generation(), first.generation()) == ([4], 4, 6)
+
+
+@settings(max_examples=30)
+@given(archives, archives, st.integers(1, 9), st.lists(any_questions, min_size=1, max_size=4), topics, budgets)
+def test_indexed_answers_equal_those_of_a_plain_scan(
+    tmp_path_factory, earlier, archive, copies, questions, claim, budget
+):
+    """Whatever the index held before, and when more chunks match than are looked at closely."""
+    now = {f"{copy}/{path}": data for path, data in files_of(archive).items() for copy in "abcdefghi"[:copies]}
+    indexed, scanned = World.of(files_of(earlier) | dict(list(now.items())[::2])), World.of(now)
+    indexed.searches["nas"] = TantivyIndex(tmp_path_factory.mktemp("search"))
+    indexed.ask("窑")
+    indexed.reader.files = dict(now)
+    for question in questions:
+        assert evolve(indexed.ask(question, **budget), receipt=None) == evolve(
+            scanned.ask(question, **budget), receipt=None
+        )
+    assert indexed.service().verify({"claims": [claim]}).claims == scanned.service().verify({"claims": [claim]}).claims
