@@ -9,6 +9,8 @@ from cattrs import BaseValidationError, Converter
 
 from qingtian_core.language.words import Mark
 from qingtian_core.records.dating import Dating
+from qingtian_core.records.entries import Entry
+from qingtian_core.scopes import Scope
 
 T = TypeVar("T")
 
@@ -21,17 +23,24 @@ for _kind in (date, datetime, time):
     _converter.register_structure_hook(_kind, lambda text, kind: kind.fromisoformat(text))
 
 
-def _remember(kind: Any) -> None:
-    """Converts each distinct value once, to a text. For the index alone, whose entries mostly share them."""
-    unstructure, structure = _converter.get_unstructure_hook(kind), _converter.get_structure_hook(kind)
-    as_text = lru_cache(maxsize=64)(lambda value: json.dumps(unstructure(value)))
-    from_text = lru_cache(maxsize=64)(lambda text, _: structure(json.loads(text), kind))
-    _converter.register_unstructure_hook_func(lambda other: other == kind, as_text)
-    _converter.register_structure_hook_func(lambda other: other == kind, from_text)
+_Traits = tuple[Scope, str | None, frozenset[Mark], bool, bool]
+_as_text = lru_cache(maxsize=128)(lambda value: to_json(value))
+_dating = lru_cache(maxsize=64)(lambda text: from_json(text, Dating))
+_traits = lru_cache(maxsize=128)(lambda text: from_json(text, _Traits))
 
 
-_remember(Dating)
-_remember(frozenset[Mark])
+def _entry_as_row(entry: Entry) -> list[object]:
+    """A search loads many entries from the index. They mostly share a dating and traits, which are converted once."""
+    traits = entry.scope, entry.project, entry.marks, entry.bare, entry.continues
+    return [entry.key, entry.heading, entry.first, entry.last, _as_text(entry.dating), _as_text(traits)]
+
+
+def _entry_from_row(row: list[Any], _: object) -> Entry:
+    return Entry(row[0], row[1], row[2], row[3], _dating(row[4]), *_traits(row[5]))
+
+
+_converter.register_unstructure_hook(Entry, _entry_as_row)
+_converter.register_structure_hook(Entry, _entry_from_row)
 
 
 def to_data(value: object) -> Any:

@@ -22,7 +22,7 @@ RECORD_BYTES = 32 * 1024 * 1024
 FOLDER_DEPTH = 32
 FILES_IN_A_STORE = 1_000_000
 
-SPARE_CANDIDATES = 12
+SPARE_CANDIDATES = 8
 """How many more chunks than items a search looks at closely, in each store."""
 
 # How much of a long list an answer shows.

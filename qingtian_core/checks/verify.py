@@ -136,11 +136,11 @@ def _candidates(phrase: Phrase, days: _Days, shelf: Shelf, batch: int) -> Iterat
 def _mention_in(passage: Passage, phrase: Phrase, runs_on: bool, tokeniser: Tokeniser) -> _Found | None:
     entry, own = passage.entry, passage.entry.last - passage.entry.first
     plain = tokeniser.plain("\n".join(passage.opened.text.lines[entry.first - 1 : entry.last + _TAIL_LINES * runs_on]))
-    match = phrase.pattern.search(plain)
-    if match is None or (first := plain.count("\n", 0, match.start())) > own:
+    span = phrase.span_in(plain)
+    if span is None or (first := plain.count("\n", 0, span[0])) > own:
         return None
-    column = match.start() - plain.rfind("\n", 0, match.start()) - 1
-    return _Found(passage, first, min(own, first + match[0].count("\n")), column)
+    column = span[0] - plain.rfind("\n", 0, span[0]) - 1
+    return _Found(passage, first, min(own, first + plain.count("\n", *span)), column)
 
 
 def _item(found: _Found, room: int) -> Item:

@@ -51,6 +51,8 @@ def quote_weak(matches: Sequence[Match], ranking: Ranking, query: Query, survey:
     for match in matches:
         if match.chunk.order not in taken:
             best.setdefault(match.chunk.order, match)
+    if not best or budget.items <= 0:
+        return Quotes()
     quotes = quote_matches(list(best.values())[: -(-query.max_items // _WEAK_SHARE)], ranking, survey, budget)
     return Quotes(quotes.items, quotes.sources)
 

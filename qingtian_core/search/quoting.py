@@ -1,6 +1,5 @@
 """Quotes ranked matches from the files as they are now, around the lines that answer."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from qingtian_core import limits
@@ -17,7 +16,7 @@ from qingtian_core.stores.survey import Survey
 _REPEAT = 0.75
 """Each further entry of one file counts for so much less, so that other files are heard."""
 _USUAL_SHARE, _LEAST_WORTH_QUOTING = 4, 160
-_READ_TOGETHER = 4
+_READ_TOGETHER = 6
 
 
 def passage_of(survey: Survey, shelf: Shelf, chunk: Chunk, part: Part) -> Passage:
@@ -47,11 +46,11 @@ def quote_matches(matches: Sequence[Match], ranking: Ranking, survey: Survey, bu
 
 
 def spread(matches: Sequence[Match]) -> list[Match]:
-    seen = Counter[int]()
+    discounts: dict[int, float] = {}
 
     def worth(match: Match) -> float:
-        seen[match.chunk.order] += 1
-        return -match.score * _REPEAT ** seen[match.chunk.order]
+        discount = discounts[match.chunk.order] = discounts.get(match.chunk.order, -1) * _REPEAT
+        return match.score * discount
 
     return sorted(matches, key=worth)
 

@@ -6,6 +6,7 @@ own tokens, so an answer does not depend on how the index came to be.
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain
 from math import log
 from typing import NamedTuple
 
@@ -45,9 +46,11 @@ class Ranking:
 class _Counted(NamedTuple):
     shelf: Shelf
     chunk: Chunk
-    parts: list[tuple[Part, dict[str, int]]]
-    totals: Counter[str]
-    context: set[str]
+    counts: list[dict[str, int]]
+    """For each of its parts."""
+    totals: dict[str, int]
+    context: tuple[str, ...]
+    size: int
 
 
 def rank(topic: Topic, shelves: Sequence[Shelf], within: Within, breadth: int) -> Ranking:
@@ -57,8 +60,9 @@ def rank(topic: Topic, shelves: Sequence[Shelf], within: Within, breadth: int) -
     chunks = sum(shelf.search.index.count(None, within) for shelf in shelves)
     missing = _missing(topic.needs, holding)
     coarse = {key: topic.weights[key] * _rarity(count, chunks) for key, count in holding.items()}
+    needles = [(key, f" {key} ") for key in topic.weights if key in holding]
     counted = [
-        _count(shelf, chunk, holding)
+        _count(shelf, chunk, needles)
         for shelf in shelves
         for chunk in _candidates(
             shelf.search.index, topic, {k: w for k, w in coarse.items() if counts[shelf][k]}, within, breadth
@@ -114,22 +118,24 @@ def _candidates(
     return [found[order] for order in sorted(found)]
 
 
-def _count(shelf: Shelf, chunk: Chunk, keys: Collection[str]) -> _Counted:
-    needles = [(key, f" {key} ") for key in keys]
-    parts = [
-        (part, {key: count for key, needle in needles if (count := part.tokens.count(needle))}) for part in chunk.parts
-    ]
-    totals = Counter[str]()
-    for _, counts in parts:
-        for key, count in counts.items():
-            totals[key] += count
-    return _Counted(shelf, chunk, parts, totals, {key for key, needle in needles if needle in chunk.context})
+def _count(shelf: Shelf, chunk: Chunk, needles: Sequence[tuple[str, str]]) -> _Counted:
+    counts: list[dict[str, int]] = [{} for _ in chunk.parts]
+    texts, totals = [part.tokens for part in chunk.parts], {}
+    for key, needle in needles:
+        found = [text.count(needle) for text in texts]
+        if total := sum(found):
+            totals[key] = total
+            for own, count in zip(counts, found, strict=True):
+                if count:
+                    own[key] = count
+    context = tuple([key for key, needle in needles if needle in chunk.context])
+    return _Counted(shelf, chunk, counts, totals, context, sum(map(len, texts)))
 
 
 def _rarities(counted: list[_Counted], holding: Mapping[str, int], chunks: int) -> tuple[dict[str, float], float]:
     """By entries, for each key and for an absent one. The chunks in hand show how many entries a chunk stands for."""
-    entries = chunks * sum(len(each.parts) for each in counted) / len(counted)
-    in_entries = Counter(key for each in counted for _, counts in each.parts for key in counts)
+    entries = chunks * sum(len(each.counts) for each in counted) / len(counted)
+    in_entries = Counter(chain.from_iterable(chain.from_iterable(each.counts for each in counted)))
     in_chunks = Counter(key for each in counted for key in each.totals)
     spread = {key: in_entries[key] / in_chunks[key] for key in in_chunks}
     rarities = {key: _rarity(min(entries, count * spread.get(key, 1)), entries) for key, count in holding.items()}
@@ -138,26 +144,27 @@ def _rarities(counted: list[_Counted], holding: Mapping[str, int], chunks: int) 
 
 def _matches(topic: Topic, counted: list[_Counted], rarities: Mapping[str, float], absent: float) -> Iterator[Match]:
     weights = {key: topic.weights[key] * rarity for key, rarity in rarities.items()}
-    size = sum(len(part.tokens) for each in counted for part, _ in each.parts)
-    usual_part, usual_chunk = size / sum(len(each.parts) for each in counted), size / len(counted)
+    size = sum(each.size for each in counted)
+    usual_part, usual_chunk = size / sum(len(each.counts) for each in counted), size / len(counted)
     coverage = _Coverage(topic, rarities, absent)
 
     def bm25(counts: Mapping[str, int], relative_size: float) -> float:
-        damping = _K1 * (1 - _B + _B * relative_size)
-        return sum([weights[key] * count * (_K1 + 1) / (count + damping) for key, count in sorted(counts.items())])
+        damping, score = _K1 * (1 - _B + _B * relative_size), 0.0
+        for key, count in counts.items():
+            score += weights[key] * count / (count + damping)
+        return score * (_K1 + 1)
 
-    for shelf, chunk, parts, totals, context in counted:
-        around = _FILE_WEIGHT * bm25(totals, sum([len(part.tokens) for part, _ in parts]) / usual_chunk)
-        around += sum(weights[key] for key in sorted(context))
-        nearby = frozenset(totals)
-        # If only the file's name matches, every entry is as good as another.
-        for part, counts in [each for each in parts if each[1]] or parts:
-            score = around + bm25(counts, max(len(part.tokens) / usual_part, 0.5))
-            yield Match(score, coverage.of(frozenset((*counts, *context)), nearby), shelf, chunk, part)
+    for shelf, chunk, counts, totals, context, size in counted:
+        around = _FILE_WEIGHT * bm25(totals, size / usual_chunk) + sum(weights[key] for key in context)
+        nearby = tuple(totals)
+        for part, own in zip(chunk.parts, counts, strict=True):
+            if own or not totals:  # If only the file's name matches, every entry is as good as another.
+                score = around + bm25(own, max(len(part.tokens) / usual_part, 0.5))
+                yield Match(score, coverage[(*own, *context), nearby], shelf, chunk, part)
 
 
-class _Coverage:
-    """The share of the question that some keys meet, with rare words counting for more."""
+class _Coverage(dict[tuple[tuple[str, ...], tuple[str, ...]], float]):
+    """By an entry's keys and its neighbours': the share of the question that is met. Rare words count for more."""
 
     def __init__(self, topic: Topic, rarities: Mapping[str, float], absent: float) -> None:
         self._topic = topic
@@ -165,17 +172,13 @@ class _Coverage:
             need.share * min((rarities[key] for key in need.keys if key in rarities), default=absent)
             for need in topic.needs
         ]
-        self._known: dict[tuple[frozenset[str], frozenset[str]], float] = {}
 
-    def of(self, keys: frozenset[str], nearby: frozenset[str]) -> float:
-        if (keys, nearby) not in self._known:
-            topic = self._topic
-            met = sum(
-                weight * _met(need, keys, nearby) for need, weight in zip(topic.needs, self._weights, strict=True)
-            )
-            others = sum(all(_met(need, keys, keys) == 1 for need in needs) for needs in topic.alternatives)
-            self._known[keys, nearby] = met / sum(self._weights) + others / max(topic.words, 1)
-        return self._known[keys, nearby]
+    def __missing__(self, held: tuple[tuple[str, ...], tuple[str, ...]]) -> float:
+        topic, keys, nearby = self._topic, frozenset(held[0]), frozenset(held[1])
+        met = sum(weight * _met(need, keys, nearby) for need, weight in zip(topic.needs, self._weights, strict=True))
+        others = sum(all(_met(need, keys, keys) == 1 for need in needs) for needs in topic.alternatives)
+        share = self[held] = met / sum(self._weights) + others / max(topic.words, 1)
+        return share
 
 
 def _met(need: Need, keys: frozenset[str], nearby: frozenset[str]) -> float:

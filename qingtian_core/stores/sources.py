@@ -1,6 +1,7 @@
 """A file as an answer describes it."""
 
 from datetime import date
+from functools import lru_cache
 
 from attrs import frozen
 
@@ -15,7 +16,7 @@ from qingtian_core.stores.catalogue import local_time
 from qingtian_core.stores.store import Store
 
 
-@frozen
+@frozen(cache_hash=True)
 class Nature:
     """What follows from the content alone."""
 
@@ -34,6 +35,7 @@ def nature_of(record: Record) -> Nature:
     return Nature(record.dating.day, basis, Role.EPISODE if basis else Role.UNKNOWN, scope, record.sha256)
 
 
+@lru_cache(maxsize=256)
 def source_of(store: Store, path: str, nature: Nature, modified: float) -> Source:
     return Source(
         id=source_id(store.name, path),

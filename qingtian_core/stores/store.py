@@ -3,7 +3,7 @@ from attrs import frozen
 from qingtian_core.days import Conventions
 
 
-@frozen
+@frozen(cache_hash=True)
 class Store:
     name: str
     conventions: Conventions
