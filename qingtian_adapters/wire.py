@@ -23,10 +23,10 @@ for _kind in (date, datetime, time):
     _converter.register_structure_hook(_kind, lambda text, kind: kind.fromisoformat(text))
 
 
-_Traits = tuple[Scope, str | None, frozenset[Mark], bool, bool]
+_TRAITS: Any = tuple[Scope, str | None, frozenset[Mark], bool, bool]
 _as_text = lru_cache(maxsize=128)(lambda value: to_json(value))
 _dating = lru_cache(maxsize=64)(lambda text: from_json(text, Dating))
-_traits = lru_cache(maxsize=128)(lambda text: from_json(text, _Traits))
+_traits = lru_cache(maxsize=128)(lambda text: from_json(text, _TRAITS))
 
 
 def _entry_as_row(entry: Entry) -> list[object]:
