@@ -122,6 +122,9 @@ class FakeSearchIndex:
         left_out = [*sorted(weighed.values(), reverse=True)[limit:], 0][0]
         return [chunk for chunk, weight in weighed.items() if weight > left_out]
 
+    def reaching(self, weights, least, within):
+        return (c for c in self.newest([], within, 10**9) if sum(weights[k] for k in c.keys() & set(weights)) >= least)
+
     def close(self):
         pass
 
@@ -143,8 +146,10 @@ class FakeCredentials:
     def __init__(self):
         self.known = {LOCAL: Credential(LOCAL)}
 
-    def find(self, name):
-        return self.known.get(name)
+    def find(self, caller):
+        if isinstance(caller, str):
+            return self.known.get(caller)
+        return next((each for each in self.known.values() if each.digest == caller.digest), None)
 
 
 @define
@@ -157,6 +162,9 @@ class FakePace:
 
     def timeout(self):
         return 1
+
+    def side_by_side(self, works):
+        return [work() for work in works]
 
     def pause(self, seconds):
         pass
@@ -212,7 +220,7 @@ class World:
     def service(self, credential=LOCAL):
         self.shelves = self.shelves or [self._shelf(name) for name in self.readers]
         ports = Spy("credentials", self.credentials, self), Spy("audit", self.audit, self)
-        gate = Gate(*ports, lambda: self.shelves, self.crashes.append)
+        gate = Gate(*ports, lambda credential: self.shelves, self.crashes.append)
         return Service(gate, credential, self.conventions, TOKENISER, lambda urgent: self.pace)
 
     def ask(self, query, credential=LOCAL, **arguments):

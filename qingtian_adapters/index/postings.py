@@ -1,7 +1,7 @@
 """Chunks in tantivy: how they are stored and found. None of tantivy's own scoring or query syntax is used."""
 
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import lru_cache
 from typing import Any
@@ -54,11 +54,18 @@ class Postings:
         return [self._chunk_at(address.segment_ord, address.doc) for _, address in hits]
 
     def heaviest(self, weights: Mapping[str, int], within: Within, limit: int) -> Sequence[Chunk]:
-        any_of = [(Occur.Should, Query.const_score_query(_having(key), weight)) for key, weight in weights.items()]
-        query = _all_of([Query.boolean_query(any_of), *(Query.const_score_query(each, 0) for each in _filters(within))])
-        hits = self._searcher.search(query, limit + 1, count=False).hits
+        hits = self._searcher.search(_weighing(weights, within), limit + 1, count=False).hits
         left_out = hits[limit][0] if len(hits) > limit else 0
         return [self._chunk_at(address.segment_ord, address.doc) for weight, address in hits if weight > left_out]
+
+    def reaching(self, weights: Mapping[str, int], least: int, within: Within) -> Iterator[Chunk]:
+        query, limit = _weighing(weights, within), 32
+        while len(hits := self._searcher.search(query, limit, count=False).hits) == limit and hits[-1][0] >= least:
+            limit *= 8
+        addresses = [address for weight, address in hits if weight >= least]
+        orders = dict(zip(self._searcher.fast_field_values("order", addresses), addresses, strict=True))
+        for order in sorted(filter(None, orders), reverse=True):
+            yield self._chunk_at(orders[order].segment_ord, orders[order].doc)
 
     def _take_snapshot(self) -> None:
         self._index.reload()
@@ -86,6 +93,11 @@ def _having(key: str) -> Query:
 
 def _all_of(queries: list[Query]) -> Query:
     return queries[0] if len(queries) == 1 else Query.boolean_query([(Occur.Must, query) for query in queries])
+
+
+def _weighing(weights: Mapping[str, int], within: Within) -> Query:
+    any_of = [(Occur.Should, Query.const_score_query(_having(key), weight)) for key, weight in weights.items()]
+    return _all_of([Query.boolean_query(any_of), *(Query.const_score_query(each, 0) for each in _filters(within))])
 
 
 def _filters(within: Within) -> list[Query]:

@@ -6,7 +6,8 @@ from typing import Any
 
 class Dictionaries:
     def simplified(self, text: str) -> str:
-        return str(self._converter.convert(text))
+        # OpenCC leaves these alone, since Simplified has both spellings.
+        return str(self._converter.convert(text)).replace("著", "着").replace("甚么", "什么")
 
     def stem(self, word: str) -> str:
         return next(iter(self._stemmer.analyze(word)), word)

@@ -65,6 +65,9 @@ class TantivyIndex:
     def heaviest(self, weights: Mapping[str, int], within: Within, limit: int) -> Sequence[Chunk]:
         return self._postings.heaviest(weights, within, limit) if self._postings else ()
 
+    def reaching(self, weights: Mapping[str, int], least: int, within: Within) -> Iterator[Chunk]:
+        return self._postings.reaching(weights, least, within) if self._postings and weights else iter(())
+
     def close(self) -> None:
         self._hold(None, array("Q"), None)
 

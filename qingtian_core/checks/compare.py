@@ -1,5 +1,6 @@
 """What changed between two days or two sources. The baseline is read first, and then the candidate."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 
@@ -20,6 +21,7 @@ from qingtian_core.recall.budget import Passages
 from qingtian_core.recall.dates import asked_days
 from qingtian_core.recall.hits import Finder
 from qingtian_core.recall.passages import Passage, sources_of
+from qingtian_core.records.checkpoint import mark_of_heading
 from qingtian_core.search.tokens import Tokeniser
 from qingtian_core.stores.survey import Survey
 
@@ -112,25 +114,40 @@ def _read(wanted: Wanted, today: date, survey: Survey) -> _Read:
     return _Read([passage for hit in hits for passage in passages.of(hit)], next(iter(asked), None), gaps)
 
 
-def _states(tasks: Iterable[Task]) -> dict[tuple[str, ...], Task]:
-    """One that is planned and then done within one side is done."""
-    states: dict[tuple[str, ...], Task] = {}
+def _project(task: Task) -> str:
+    heading = task.passage.entry.heading
+    return "" if mark_of_heading(heading) else heading
+
+
+def _repeated(tasks: Sequence[Task]) -> set[tuple[str, ...]]:
+    """The words that stand under several headings, and so are several tasks."""
+    places = Counter(words for words, project in {(task.words, _project(task)) for task in tasks} if project)
+    return {words for words, count in places.items() if count > 1}
+
+
+def _states(tasks: Iterable[Task], repeated: set[tuple[str, ...]]) -> tuple[dict[object, Task], dict[object, Task]]:
+    """The open and the done. One that is planned and then done is done; one that is planned again is both."""
+    unfinished, done = dict[object, Task](), dict[object, Task]()
     for task in tasks:
-        if task.mark is Mark.DONE or (task.mark in _OPEN and task.words not in states):
-            states[task.words] = task
-    return states
+        key = task.words, _project(task) if task.words in repeated else ""
+        if task.mark is Mark.DONE:
+            done[key] = task
+            unfinished.pop(key, None)
+        elif task.mark in _OPEN:
+            unfinished.setdefault(key, task)
+    return unfinished, done
 
 
 def _changes(earlier: Sequence[Task], later: Sequence[Task]) -> dict[str, list[Task]]:
-    before, after = _states(earlier), _states(later)
-    was_open = {words for words, task in before.items() if task.mark in _OPEN}
-    now_open = [task for task in after.values() if task.mark in _OPEN]
-    now_done = [task for task in after.values() if task.mark is Mark.DONE]
+    repeated = _repeated(earlier) | _repeated(later)
+    (was_open, was_done), (now_open, now_done) = _states(earlier, repeated), _states(later, repeated)
     return {
-        "completed": [task for task in now_done if task.words in was_open or task.words not in before],
-        "added": [task for task in now_open if task.words not in was_open],
-        "dropped": [task for task in before.values() if task.words in was_open and task.words not in after],
-        "still_open": [task for task in now_open if task.words in was_open],
+        "completed": [
+            task for key, task in now_done.items() if key not in was_done or (key in was_open and key not in now_open)
+        ],
+        "added": [task for key, task in now_open.items() if key not in was_open],
+        "dropped": [task for key, task in was_open.items() if key not in now_open and key not in now_done],
+        "still_open": [task for key, task in now_open.items() if key in was_open],
     }
 
 

@@ -4,6 +4,7 @@ import re
 
 from attrs import frozen
 
+from qingtian_core.search.readings import displayed
 from qingtian_core.search.tokens import LETTERS, STOP, TOKEN, Tokeniser, keys_of, spaced
 
 # Words, whole numbers and punctuation must all agree. A line may wrap, in a quotation too, but a blank line or a
@@ -23,6 +24,8 @@ class Phrase:
     """Every chunk that holds the phrase has these."""
     tokens: str
     pieces: tuple[str, ...]
+    as_displayed: "Phrase | None"
+    """If that differs."""
 
     def span_in(self, plain: str) -> tuple[int, int] | None:
         """Where it first is, in text that `Tokeniser.plain` has been over."""
@@ -38,12 +41,21 @@ class Phrase:
 def phrase_of(claim: str, tokeniser: Tokeniser) -> Phrase | None:
     """None if it has no words."""
     plain = tokeniser.plain(claim).translate(_ALIKE).strip(_EDGES)
+    return _phrase(plain, tokeniser, _phrase(displayed(plain), tokeniser, None) if displayed(plain) != plain else None)
+
+
+def _phrase(plain: str, tokeniser: Tokeniser, as_displayed: Phrase | None) -> Phrase | None:
     tokens = tokeniser.tokens(plain)
     if not set(tokens) - {STOP}:
         return None
     keys = keys_of(tokens[:_MOST_KEYS])
     pairs = frozenset(key for key in keys if " " in key)
-    return Phrase(pairs or frozenset(keys), spaced(tokens), tuple(match[0].strip() or "\n" for match in _pieces(plain)))
+    return Phrase(
+        pairs or frozenset(keys),
+        spaced(tokens),
+        tuple(match[0].strip() or "\n" for match in _pieces(plain)),
+        as_displayed,
+    )
 
 
 def _pieces(plain: str) -> list[re.Match[str]]:

@@ -15,6 +15,8 @@ _BULLET = re.compile(r"(?P<indent>[ \t]*+)(?:[-*+•]\s++|[0-9]{1,3}[.)、]\s*+(
 _HEADING = re.compile(r"#{1,6}\s")
 _RULE = re.compile(r"[-*_=\s]*+")
 _TASK_MARK = re.compile(r"\[[ /xX]\]|[☐☑✅]|(?:TODO|DOING|LATER|NOW|WAITING|DONE)\b|(?i:step) ?[0-9]+\W*")
+_CANCELLED = re.compile(rf"(?:{_BULLET.pattern})?(?:\[-\]|(?:\[ \] )?~~[^~]++~~\W*+$)")
+_SHORT = 40
 _LABEL = re.compile(r"([^:：]{2,20})[:：]")
 _STATE_WORDS = re.compile(any_language(lambda language: language.task_states))
 
@@ -36,7 +38,11 @@ def tasks_in(passage: Passage, tokeniser: Tokeniser) -> Iterator[Task]:
     listed_as = mark_of_heading(heading) if mark_of_heading(heading) in passage.entry.marks else None
     for first, last in _items(lines, skip=bool(listed_as), listed=listed_as is not None):
         mark = next(iter(marks_of_tasks(lines[first : first + 1])), listed_as)
-        if mark and (words := _words("\n".join(lines[first : last + 1]), tokeniser)):
+        if (
+            mark
+            and not _CANCELLED.match(lines[first])
+            and (words := _words("\n".join(lines[first : last + 1]), tokeniser))
+        ):
             yield Task(passage, first, last, mark, words)
 
 
@@ -66,4 +72,6 @@ def _words(text: str, tokeniser: Tokeniser) -> tuple[str, ...]:
         text = text[start.end() :].lstrip() if (start := prefix.match(text)) else text
     if (label := _LABEL.match(text)) and is_label(label[1]):
         text = text[label.end() :]
-    return tuple(token for token in tokeniser.tokens(_STATE_WORDS.sub(" ", tokeniser.plain(text))) if token != STOP)
+    words = tuple(token for token in tokeniser.tokens(_STATE_WORDS.sub(" ", tokeniser.plain(text))) if token != STOP)
+    # 更换探头 is done as 探头已更换, and "replace the probe" as "the probe replaced": the verb moves from end to end.
+    return min((words[at:] + words[:at] for at in range(len(words)) if len(words) <= _SHORT), default=words)

@@ -1,6 +1,7 @@
 """Which of some claims the records mention. The index narrows the search; the files as they are now decide."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from itertools import count, islice
 
@@ -22,6 +23,7 @@ from qingtian_core.recall.hits import Finder
 from qingtian_core.recall.passages import Passage, sources_of
 from qingtian_core.search.chunks import Chunk, Within
 from qingtian_core.search.quoting import passage_of
+from qingtian_core.search.readings import displayed
 from qingtian_core.search.tokens import Tokeniser
 from qingtian_core.stores.shelf import Shelf
 from qingtian_core.stores.survey import Survey
@@ -108,6 +110,8 @@ def verify(
 
 def _newest(phrase: Phrase, days: _Days, survey: Survey, most: int) -> list[_Found]:
     found = [one for shelf in survey.shelves for one in islice(_mentions(phrase, days, shelf, survey, most), most)]
+    if not found and phrase.as_displayed:
+        return _newest(phrase.as_displayed, days, survey, most)
     return sorted(found, key=lambda one: one.passage.entry.dating.day or date.min, reverse=True)[:most]
 
 
@@ -135,12 +139,22 @@ def _candidates(phrase: Phrase, days: _Days, shelf: Shelf, batch: int) -> Iterat
 
 def _mention_in(passage: Passage, phrase: Phrase, runs_on: bool, tokeniser: Tokeniser) -> _Found | None:
     entry, own = passage.entry, passage.entry.last - passage.entry.first
-    plain = tokeniser.plain("\n".join(passage.opened.text.lines[entry.first - 1 : entry.last + _TAIL_LINES * runs_on]))
-    span = phrase.span_in(plain)
-    if span is None or (first := plain.count("\n", 0, span[0])) > own:
-        return None
-    column = span[0] - plain.rfind("\n", 0, span[0]) - 1
-    return _Found(passage, first, min(own, first + plain.count("\n", *span)), column)
+    lines = passage.opened.text.lines[entry.first - 1 : entry.last + _TAIL_LINES * runs_on]
+    readings: tuple[Callable[[str], str], ...] = tokeniser.plain, lambda text: displayed(tokeniser.plain(text))
+    for read in readings:
+        plain = read("\n".join(lines))
+        span = phrase.span_in(plain)
+        if span and (first := plain.count("\n", 0, span[0])) <= own:
+            column = _raw_column(lines[first], span[0] - plain.rfind("\n", 0, span[0]) - 1, read)
+            return _Found(passage, first, min(own, first + plain.count("\n", *span)), column)
+    return None
+
+
+def _raw_column(line: str, column: int, read: Callable[[str], str]) -> int:
+    """Reading drops marks, so in a long line the two drift apart."""
+    if len(line) <= limits.CHARACTERS.cap // limits.ITEMS.cap:
+        return column
+    return bisect_left(range(len(line)), column, key=lambda end: len(read(line[:end])))
 
 
 def _item(found: _Found, room: int) -> Item:

@@ -54,7 +54,7 @@ _TEMPLATES = {
     "unscoped": ("entries of unknown or mixed scope are under related", "范围未知或混合的条目列在 related 中"),
     "conflict": ("a quoted file is a sync conflict copy", "引用的文件中有同步冲突副本"),
     "claims": (
-        "In {stores}{when}, of {total} claims: {mentioned} mentioned, {not_mentioned} not mentioned, {unknown} unknown",
+        "In {stores}{when}, {total} checked: {mentioned} mentioned, {not_mentioned} not mentioned, {unknown} unknown",
         "在 {stores}{when} 核对 {total} 项：{mentioned} 项有提到，{not_mentioned} 项没有提到，{unknown} 项无法判断",
     ),
     "for_days": (" for {when}", "（{when}）"),

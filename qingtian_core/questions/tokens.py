@@ -13,8 +13,15 @@ from qingtian_core.questions import times
 from qingtian_core.questions.times import Time
 from qingtian_core.written import CLOCK, YEAR, Written, number, written_dates
 
+# A serial number or a file's name may have a year, a month or a day in it, and is no time.
+_NAME = (
+    r"(?<![a-z0-9])[a-z]{1,20}+(?:[-_][a-z]{1,20}+){0,4}[-_][0-9]{4}"
+    r"(?:[-_][0-9]{3,}+(?![-/.][0-9])|[-_0-9]{0,12}+\.[a-z][a-z0-9]{1,4}(?![a-z]))"
+)
+_ADDRESS_OR_NAME = re.compile(rf"://[!-~]+|{_NAME}")
 _ATOM = re.compile(
-    r"[a-z]+://[!-~]+|[0-9]{1,3}(?:\.[0-9]{1,3}){3}(?::[0-9]+)?"
+    rf"{_NAME}|[a-z]+://[!-~]+|"
+    r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}(?::[0-9]+)?"
     rf"|(?P<year>{YEAR})(?:[-/.](?P<month>0[1-9]|1[0-2]|(?<!\.)[1-9])|-?w(?P<week>[0-5]?[0-9]))(?![0-9]|[-/.][0-9])"
     rf"|(?P<month_first>0?[1-9]|1[0-2])[-/](?P<year_last>{YEAR})(?![0-9])"
     r"|(?P<odd_date>[0-9]{4}-[01][0-9]-[0-9]{2}(?![-/0-9]))"
@@ -65,7 +72,7 @@ _LEXICON = _lexicon()
 def scan(folded: str, order: DateOrder | None) -> list[Token]:
     tokens: list[Token] = []
     position = 0
-    addresses = [match.span() for match in re.finditer(r"://[!-~]+", folded)] if "://" in folded else []
+    addresses = [match.span() for match in _ADDRESS_OR_NAME.finditer(folded)]
     for written in written_dates(folded, order):
         if any(start < written.start < end for start, end in addresses) or _is_part_of_more(folded, written):
             continue

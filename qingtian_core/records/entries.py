@@ -21,7 +21,7 @@ from qingtian_core.records.pieces import pieces_of
 from qingtian_core.records.sections import Section
 from qingtian_core.scopes import Scope, declared_scope
 
-RULES_VERSION = 5
+RULES_VERSION = 6
 """Raise this when a file would be masked, divided, dated or tokenised differently: it retires every index."""
 
 _NO_CONTENT = re.compile(r"[-*_=\s]*+")

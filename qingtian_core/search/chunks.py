@@ -12,11 +12,14 @@ from qingtian_core.masking import mask_name
 from qingtian_core.records.entries import Entry, Record
 from qingtian_core.records.paths import stem_of
 from qingtian_core.scopes import Scope
-from qingtian_core.search.tokens import Tokeniser, keys_of
+from qingtian_core.search.readings import lines_displayed_otherwise, other_spellings
+from qingtian_core.search.tokens import STOP, Tokeniser, keys_of, spaced
 
 _CHUNK_CHARACTERS = 12_000
 _TAIL_CHARACTERS = 2_000
 _DAY_BITS = 42
+TITLED = "^"
+"""Before a key: the file's name or title has it."""
 
 
 class Part(NamedTuple):
@@ -25,7 +28,7 @@ class Part(NamedTuple):
     key: str
     tokens: str
     tail: str
-    """The tokens that follow, if the entry was cut from the next one in the middle of a paragraph."""
+    """More tokens that a claim may be in: the rest of a paragraph that was cut, and lines as they are displayed."""
 
 
 @frozen(cache_hash=False, eq=False)
@@ -38,12 +41,13 @@ class Chunk:
     day: date | None
     scope: Scope
     context: str
-    """The tokens of the file's name and title."""
+    """The tokens of the file's folders, name and title."""
     parts: tuple[Part, ...]
 
     def keys(self) -> set[str]:
         texts = (self.context, *(part.tokens + part.tail for part in self.parts))
-        return set[str]().union(*(keys_of(text.split()) for text in texts))
+        titled = {TITLED + key for key in keys_of(self.context.split())}
+        return titled.union(*(keys_of(text.split()) for text in texts))
 
 
 @frozen
@@ -75,6 +79,9 @@ class SearchIndex(Protocol):
     def heaviest(self, weights: Mapping[str, int], within: Within, limit: int) -> Sequence[Chunk]:
         """Up to `limit` by the sum of their keys' weights, without any that tie with one left out."""
 
+    def reaching(self, weights: Mapping[str, int], least: int, within: Within) -> Iterator[Chunk]:
+        """Every one whose keys weigh at least so much together, by descending `order`."""
+
     def close(self) -> None: ...
 
 
@@ -85,14 +92,15 @@ def orders_of(days: DateRange) -> tuple[int, int]:
 def chunks_of(path: str, record: Record, lines: list[str], tokeniser: Tokeniser) -> Iterator[Chunk]:
     entries = record.entries
     title = next((e.heading for e in entries[:2] if e.heading and e.dating.day == record.dating.day), "")
-    context = tokeniser.spaced(f"{stem_of(mask_name(path))}, {title}")
+    shown = mask_name(path)
+    context = tokeniser.spaced(f"{shown.rpartition('/')[0]}, {stem_of(shown)}, {title}")
     # One conversion for the whole file is much cheaper than one for each entry.
     plain = tokeniser.plain("\n".join(lines)).split("\n")
     for number, run in enumerate(_runs(entries, lines)):
         first = entries[run[0]]
         day = first.dating.day
         order = ((day.toordinal() if day else 0) << _DAY_BITS) + (record.fingerprint - number) % (1 << _DAY_BITS)
-        parts = tuple(_part(place, entries, plain, tokeniser) for place in run)
+        parts = tuple(_part(place, entries, lines, plain, tokeniser) for place in run)
         yield Chunk(path, record.fingerprint, order, day, first.scope, context, parts)
 
 
@@ -108,14 +116,18 @@ def _runs(entries: Sequence[Entry], lines: list[str]) -> Iterator[list[int]]:
         yield run
 
 
-def _part(place: int, entries: Sequence[Entry], plain: list[str], tokeniser: Tokeniser) -> Part:
+def _part(place: int, entries: Sequence[Entry], lines: list[str], plain: list[str], tokeniser: Tokeniser) -> Part:
     entry = entries[place]
     tokens = tokeniser.tokens("\n".join(plain[entry.first - 1 : entry.last]))
     if entry.continues:
         tokens = [*tokeniser.tokens(tokeniser.plain(entry.heading) + ","), *tokens]
     following = entries[place + 1] if place + 1 < len(entries) else None
-    tail = ""
+    tail, own = "", plain[entry.first - 1 : entry.last]
     if following and following.continues and following.first == entry.last + 1:
-        wrapped = "\n".join(plain[entry.last : min(following.last, entry.last + 3)])[:_TAIL_CHARACTERS]
-        tail = " ".join(tokeniser.tokens(wrapped)) + " "
-    return Part(place, entry.key, f" {' '.join(tokens)} ", tail)
+        tail = "\n".join(plain[entry.last : min(following.last, entry.last + 3)])[:_TAIL_CHARACTERS]
+    if differing := lines_displayed_otherwise(own):
+        tail += f"{STOP}{differing}"
+    # These go first, so that they never come between the two halves of a phrase.
+    others = other_spellings("\n".join(lines[entry.first - 1 : entry.last]))
+    tokens = [*tokeniser.tokens(tokeniser.plain(others + STOP)), *tokens] if others else tokens
+    return Part(place, entry.key, spaced(tokens), spaced(tokeniser.tokens(tail))[1:] if tail else "")

@@ -5,26 +5,24 @@ own tokens, so an answer does not depend on how the index came to be.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import chain, islice
 from math import log
 from typing import NamedTuple
 
 from attrs import field, frozen
 
-from qingtian_core.search.chunks import Chunk, Part, SearchIndex, Within
+from qingtian_core.search.candidates import candidates
+from qingtian_core.search.chunks import Chunk, Part, Within
+from qingtian_core.search.coverage import Coverage
 from qingtian_core.search.topics import Need, Topic
 from qingtian_core.stores.shelf import Shelf
 
 _K1, _B = 1.5, 0.6
 _FILE_WEIGHT = 0.75
 """What the neighbouring entries' score counts for, beside the entry's own."""
-_NEARBY = 0.3
-"""What a need counts for when only a neighbouring entry meets it."""
 _PADDING = 20
 """Entries that a store is taken to have besides its own. In a small store every word would seem common."""
-_BASE, _PER_WORD = 0.26, 0.6
-"""The coverage that makes a match strong is the first, plus the second for one word: few words must all be there."""
 
 
 class Match(NamedTuple):
@@ -58,22 +56,34 @@ def rank(topic: Topic, shelves: Sequence[Shelf], within: Within, breadth: int) -
     counts = {shelf: {key: shelf.search.index.count(key, within) for key in topic.weights} for shelf in shelves}
     holding = sum(map(Counter, counts.values()), Counter[str]())
     chunks = sum(shelf.search.index.count(None, within) for shelf in shelves)
-    missing = _missing(topic.needs, holding)
+    missing = _missing(topic.needs, holding.keys())
     coarse = {key: topic.weights[key] * _rarity(count, chunks) for key, count in holding.items()}
     needles = [(key, f" {key} ") for key in topic.weights if key in holding]
+
+    def counting(shelf: Shelf, proposed: Iterable[Chunk]) -> Iterator[_Counted]:
+        return (_count(shelf, chunk, needles) for chunk in proposed if shelf.catalogue.holds(chunk.path, chunk.file))
+
     counted = [
-        _count(shelf, chunk, needles)
+        each
         for shelf in shelves
-        for chunk in _candidates(
-            shelf.search.index, topic, {k: w for k, w in coarse.items() if counts[shelf][k]}, within, breadth
-        )
+        for held in [{key: weight for key, weight in coarse.items() if counts[shelf][key]}]
+        for each in counting(shelf, candidates(shelf.search.index, topic, held, within, breadth))
     ]
-    counted = [each for each in counted if each.shelf.catalogue.holds(each.chunk.path, each.chunk.file)]
     if not counted:
         return Ranking(missing=missing)
     rarities, absent = _rarities(counted, holding, chunks)
-    matches = sorted(_matches(topic, counted, rarities, absent), key=lambda m: (-m.score, -m.chunk.order, m.part.entry))
-    enough = _BASE + _PER_WORD / max(topic.words, 1)
+    coverage = Coverage(topic, rarities, absent)
+    enough, matches = coverage.enough, list(_matches(topic, counted, rarities, coverage))
+    if not any(match.coverage >= enough for match in matches):
+        # Before saying that there is none, look at every chunk whose keys could be enough.
+        for shelf in shelves:
+            possible = counting(shelf, shelf.search.index.reaching(*coverage.bounds(), within))
+            strong = (
+                c for c in possible if any(m.coverage >= enough for m in _matches(topic, [c], rarities, coverage))
+            )
+            counted += islice(strong, breadth)
+        matches = list(_matches(topic, counted, rarities, coverage))
+    matches.sort(key=lambda match: (-match.score, -match.chunk.order, match.part.entry))
     return Ranking(
         tuple(match for match in matches if match.coverage >= enough),
         tuple(match for match in matches if 0 < match.coverage < enough),
@@ -86,36 +96,17 @@ def _rarity(holding: float, among: float) -> float:
     return log(1 + (among + _PADDING - holding + 0.5) / (holding + 0.5))
 
 
-def _missing(needs: Sequence[Need], holding: Collection[str]) -> tuple[str, ...]:
+def _missing(needs: Sequence[Need], holding: Set[str]) -> tuple[str, ...]:
     """Words that nothing mentions. One character left over from a longer run is no word."""
     runs: list[list[Need]] = [[]]
     for need in needs:
-        met = any(key in holding for key in need.keys)
+        met = need.is_in(holding)
         if met or not need.joins:
             runs.append([])
         if not met:
             runs[-1].append(need)
     words = (run for run in runs if len(run) > 1 or (run and (len(needs) == 1 or (run[0].share > 0.5))))
     return tuple(dict.fromkeys("".join(need.label for need in run) for run in words))
-
-
-def _candidates(
-    index: SearchIndex, topic: Topic, weights: dict[str, float], within: Within, breadth: int
-) -> list[Chunk]:
-    """The newest that have everything. If they are few, also the best of the rest, and some with the rarest key."""
-    if not weights:
-        return []
-    rarest = max(weights, key=lambda key: (weights[key], key))
-    essential = {
-        max(held, key=weights.__getitem__) for need in topic.needs if (held := [k for k in need.keys if k in weights])
-    }
-    found = {chunk.order: chunk for chunk in index.newest(essential or {rarest}, within, breadth)}
-    if len(found) < breadth and len(weights) > 1:
-        whole = {key: max(1, round(weight * 100)) for key, weight in weights.items()}  # So that sums are exact.
-        found |= {chunk.order: chunk for chunk in index.heaviest(whole, within, breadth)}
-        if len(found) < breadth // 2 < index.count(rarest, within):
-            found |= {chunk.order: chunk for chunk in index.newest({rarest}, within, breadth // 2)}
-    return [found[order] for order in sorted(found)]
 
 
 def _count(shelf: Shelf, chunk: Chunk, needles: Sequence[tuple[str, str]]) -> _Counted:
@@ -142,11 +133,12 @@ def _rarities(counted: list[_Counted], holding: Mapping[str, int], chunks: int) 
     return rarities, _rarity(0, entries)
 
 
-def _matches(topic: Topic, counted: list[_Counted], rarities: Mapping[str, float], absent: float) -> Iterator[Match]:
+def _matches(
+    topic: Topic, counted: list[_Counted], rarities: Mapping[str, float], coverage: Coverage
+) -> Iterator[Match]:
     weights = {key: topic.weights[key] * rarity for key, rarity in rarities.items()}
     size = sum(each.size for each in counted)
     usual_part, usual_chunk = size / sum(len(each.counts) for each in counted), size / len(counted)
-    coverage = _Coverage(topic, rarities, absent)
 
     def bm25(counts: Mapping[str, int], relative_size: float) -> float:
         damping, score = _K1 * (1 - _B + _B * relative_size), 0.0
@@ -161,27 +153,3 @@ def _matches(topic: Topic, counted: list[_Counted], rarities: Mapping[str, float
             if own or not totals:  # If only the file's name matches, every entry is as good as another.
                 score = around + bm25(own, max(len(part.tokens) / usual_part, 0.5))
                 yield Match(score, coverage[(*own, *context), nearby], shelf, chunk, part)
-
-
-class _Coverage(dict[tuple[tuple[str, ...], tuple[str, ...]], float]):
-    """By an entry's keys and its neighbours': the share of the question that is met. Rare words count for more."""
-
-    def __init__(self, topic: Topic, rarities: Mapping[str, float], absent: float) -> None:
-        self._topic = topic
-        self._weights = [
-            need.share * min((rarities[key] for key in need.keys if key in rarities), default=absent)
-            for need in topic.needs
-        ]
-
-    def __missing__(self, held: tuple[tuple[str, ...], tuple[str, ...]]) -> float:
-        topic, keys, nearby = self._topic, frozenset(held[0]), frozenset(held[1])
-        met = sum(weight * _met(need, keys, nearby) for need, weight in zip(topic.needs, self._weights, strict=True))
-        others = sum(all(_met(need, keys, keys) == 1 for need in needs) for needs in topic.alternatives)
-        share = self[held] = met / sum(self._weights) + others / max(topic.words, 1)
-        return share
-
-
-def _met(need: Need, keys: frozenset[str], nearby: frozenset[str]) -> float:
-    if not keys.isdisjoint(need.keys):
-        return 1
-    return 0.5 if need.stand_in in keys else _NEARBY * (not nearby.isdisjoint(need.keys))

@@ -1,7 +1,7 @@
 """A question's topic: the keys that rank entries, and the needs that say whether an entry is about it at all."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 
 from attrs import frozen
@@ -32,6 +32,11 @@ class Need:
     """Its label continues the one before."""
     stand_in: str | None = None
     """A key that half meets it."""
+    whole: bool = False
+    """It takes all of its keys."""
+
+    def is_in(self, held: Set[str]) -> bool:
+        return held >= set(self.keys) if self.whole else not held.isdisjoint(self.keys)
 
 
 @frozen
@@ -75,7 +80,7 @@ def _read(text: str, weights: dict[str, float], factor: float, tokeniser: Tokeni
             for key, weight in _han_keys(marked):
                 rank(key, weight)
         elif run["mark"] != SOFT and (tokens := tokeniser.tokens(run["word"])):
-            found = list(_words(run["word"], tokens))
+            found = _words(run["word"], tokens)
             for key in (key for need in found for key in need.keys):
                 rank(key, _FAINT if run["mark"] else 1)
             adjacent = [previous[0]] if previous and previous[1] + 1 == run.start() else []
@@ -86,12 +91,13 @@ def _read(text: str, weights: dict[str, float], factor: float, tokeniser: Tokeni
     return tuple(needs)
 
 
-def _words(word: str, tokens: list[str]) -> Iterator[Need]:
-    """The parts of kiln-ctl are words. Those of 3.11 and SE40 mean something only together."""
+def _words(word: str, tokens: list[str]) -> list[Need]:
+    """The parts of kiln-ctl are words. Those of 3.11, SE40 and an e-mail address mean something only together."""
     if len(tokens) > 2 and tokens[0] == "v":
         tokens = tokens[1:]
-    keys = tokens if len(tokens) == 1 or all(map(str.isalpha, tokens)) else list(map(" ".join, pairwise(tokens)))
-    return (Need((key,), 1 if len(keys) == 1 else 0.75, word) for key in keys)
+    if len(tokens) == 1 or (all(map(str.isalpha, tokens)) and "@" not in word):
+        return [Need((token,), 1 if len(tokens) == 1 else 0.75, word) for token in tokens]
+    return [Need(tuple(map(" ".join, pairwise(tokens))), 1, word, whole=True)]
 
 
 def _han_keys(marked: list[tuple[str, str]]) -> Iterator[tuple[str, float]]:

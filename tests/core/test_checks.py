@@ -175,3 +175,38 @@ def test_a_missing_or_hidden_side_is_no_match_and_an_unread_one_has_its_own_fail
     world.reader.unreadable = {"2026-09-12.md"}
     assert compare(world).error.code is Code.COMPARE_UNAVAILABLE
     assert [compare(world, text).status for text in ("上周", "kiln", "/etc/passwd")] == [Status.REFUSED] * 3
+
+
+@pytest.mark.parametrize(
+    ("record", "claim"),
+    [
+        ("the roll-\nback is done", "rollback is done"),
+        ("new Wi-Fi router", "WiFi router"),
+        ("new WiFi router", "Wi-Fi router"),
+        ("see [the runbook](https://example.com/a) for the steps", "see the runbook for the steps"),
+        ("a <b>bold</b> move", "bold move"),
+        ("snake\\_case team", "snake_case team"),
+        ("我們看著他", "看着他"),
+        ("**a** " * 3000 + "needle here " + "blah " * 3000, "needle here"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_claim_is_matched_as_the_record_is_displayed_and_the_quote_shows_it(record, claim):
+    (checked,) = World.of({"2026-09-10.md": record}).service().verify({"claims": [claim]}).claims
+    assert checked.status == "mentioned"
+    assert checked.items[0].text == record or claim in checked.items[0].text
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "changes"),
+    [
+        ("## 甲\n- [ ] 写测试\n## 乙\n- [ ] 写测试", "## 甲\n- [ ] 写测试\n## 乙\n- [x] 写测试", (1, 0, 0, 1)),
+        ("- [ ] 校准探头", "## 已完成\n- [x] 校准探头\n## 下一步\n- [ ] 校准探头", (1, 0, 0, 1)),
+        ("## 下一步\n- 更换温度探头", "## 已完成\n- 温度探头已更换", (1, 0, 0, 0)),
+        ("## 下一步\n- 修复登录\n- 备份数据库", "## 下一步\n- ~~修复登录~~\n- [-] 备份数据库", (0, 0, 2, 0)),
+    ],
+)
+def test_tasks_with_the_same_words_and_cancelled_ones_are_told_apart(before, after, changes):
+    service = World.of({"2026-09-10.md": before, "2026-09-11.md": after}).service()
+    found = service.compare({"baseline": "2026-09-10", "candidate": "2026-09-11"}).changes
+    assert tuple(map(len, (found.completed, found.added, found.dropped, found.still_open))) == changes

@@ -1,12 +1,15 @@
 """Search by topic, alone and beside a date. It is 2026-09-15."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from qingtian_core import Code, Status
 from qingtian_core.credentials import Credential
 from tests.fakes import FakePace, FakeReader, World
 from tests.samples import quoted
 
+WORDS = st.sampled_from(["alpha", "bravo", "charlie", "delta", "echo"])
 OTHERS = {"2026-08-01.md": "整理了釉料配方。", "2026-08-02.md": "Ordered new shelves for the studio."}
 
 
@@ -132,3 +135,58 @@ def test_an_unfinished_search_index_is_a_gap_for_a_topic_and_none_for_a_date():
     world.pace = FakePace(files_in_time=0)
     assert (world.ask("zebra").error.code, world.ask("昨天 zebra").status) == (Code.INDEXING, Status.FOUND)
     assert world.service().verify({"claims": ["zebra"]}).status is Status.FAILED
+
+
+def dated(texts, month=1):
+    return {f"2026-{month + at // 28:02}-{1 + at % 28:02}.md": text for at, text in enumerate(texts)}
+
+
+@pytest.mark.parametrize(
+    ("many", "fewer", "question"),
+    [("nginx restart done", "staging ok", "nginx restart staging"), ("重启网关", "测试通过", "重启网关测试")],
+)
+@pytest.mark.parametrize("max_items", [1, 12, 50])
+def test_records_that_tie_are_found_whatever_the_budget(many, fewer, question, max_items):
+    world = World.of(dated([many] * 21 + [fewer] * 15))
+    assert world.ask(question, max_items=max_items).items[0].text == many
+
+
+@given(st.lists(st.tuples(st.sets(WORDS, min_size=1), st.integers(1, 14)), max_size=4), st.sets(WORDS, min_size=1))
+def test_the_budget_never_decides_whether_a_topic_is_found(groups, asked):
+    """The widest budget looks closely at every one of these records."""
+    world = World.of(dated([" and ".join(sorted(words)) for words, copies in groups for _ in range(copies)] or ["x"]))
+    assert len({world.ask(" ".join(sorted(asked)), max_items=most).status for most in (1, 50)}) == 1
+
+
+def test_an_old_record_named_after_a_common_topic_or_with_its_very_phrase_comes_first():
+    old = {"2025-01-01-kiln.md": "# Kiln manual\n\nHow to fire.", "2025-01-02.md": "alpha bravo charlie together"}
+    world = World.of(old | dated(["# Day\n\n## A\n\nalpha kiln\n\n## B\n\nbravo\n\n## C\n\ncharlie"] * 60))
+    assert [str(world.ask(asked).items[0].date) for asked in ("kiln", "alpha bravo charlie")] == [
+        "2025-01-01",
+        "2025-01-02",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("record", "present", "absent"),
+    [
+        ("NAS is 192.168.1.20", "192.168.1.20", "192.168.1.99"),
+        ("Wrote to bob@example.com", "bob@example.com", "alice@example.com"),
+        ("Commit 9f3cb1755fe1242a", "9f3cb1755fe1242a", "9f3cb1756ab1242a"),
+        ("Order SO-2026-1234", "SO-2026-1234", "SO-2026-9999"),
+        ("Sent report-2025-03.xlsx", "report-2025-03.xlsx", "report-2026-09.xlsx"),
+        ("Sent report_2025-03-04.pdf", "report_2025-03-04.pdf", "report_2026-09-10.pdf"),
+        ("call fetchUserProfile", "UserProfile", "UserSettings"),
+        ("call fetchUserProfile", "fetch user profile", "fetchProfile"),
+        ("New Wi-Fi router", "wifi", "hifi"),
+        ("隨著時間，為甚麼延遲", "随着时间", "随身携带"),
+    ],
+)
+def test_a_name_is_found_and_one_that_is_merely_like_it_is_not(record, present, absent):
+    assert (quoted(ask(record, present)), ask(record, absent).status) == (quoted(ask(record, record)), Status.NO_MATCH)
+    assert ask(record, present).status is Status.FOUND
+
+
+def test_a_folder_is_context():
+    world = World.of({"projects/phoenix/notes.md": "Budget approved", **OTHERS})
+    assert world.ask("phoenix budget").status is Status.FOUND

@@ -68,6 +68,11 @@ def test_the_heaviest_leave_out_a_tie_whole(index):
     assert files(index.heaviest({"a": 1, "a b": 1}, ANYWHERE, 3)) == [1]
 
 
+def test_all_that_reach_a_weight_are_given_newest_first_ties_and_all(index):
+    assert files(index.reaching({"a": 1, "b": 1, "窑": 1}, 2, ANYWHERE)) == [4, 3, 2, 1]
+    assert files(index.reaching({"a": 1, "窑": 5}, 6, ANYWHERE)) == [4, 2]
+
+
 def test_filters_come_before_counting(index):
     first_three, projects = (
         Within((DateRange(date(2026, 9, 1), date(2026, 9, 3)),)),
