@@ -1,5 +1,7 @@
 """The floor: the SDK's low-level server with one tool that does nothing."""
 
+import sys
+
 import anyio
 from mcp import types
 from mcp.server import Server
@@ -14,11 +16,19 @@ async def call_tool(context, params):
     return types.CallToolResult(content=[types.TextContent(type="text", text="{}")])
 
 
+server = Server("empty", on_list_tools=list_tools, on_call_tool=call_tool)
+
+
 async def serve():
-    server = Server("empty", on_list_tools=list_tools, on_call_tool=call_tool)
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
 
 
 if __name__ == "__main__":
-    anyio.run(serve)
+    if "--http" in sys.argv:
+        from qingtian_adapters.api.server import serve_http
+
+        app = server.streamable_http_app(stateless_http=True, json_response=True)
+        serve_http(app, "127.0.0.1", 0, lambda url: print(f"Listening on {url}", file=sys.stderr, flush=True))
+    else:
+        anyio.run(serve)

@@ -4,6 +4,7 @@ import ast
 import json
 from pathlib import Path
 
+from qingtian_adapters.api.openapi import document
 from qingtian_adapters.mcp.tools import INSTRUCTIONS, TOOLS
 from qingtian_adapters.schema import schema_of
 from qingtian_core import Answer, Code, Comparison, Verification
@@ -19,6 +20,7 @@ def contracts() -> dict[str, str]:
         "answer.schema.json": _json({"title": "Qingtian answer", **schema_of(Answer)}),
         "verification.schema.json": _json({"title": "Qingtian verification", **schema_of(Verification)}),
         "comparison.schema.json": _json({"title": "Qingtian comparison", **schema_of(Comparison)}),
+        "openapi.json": _json(document()),
         "error-codes.md": _error_codes(),
         "invariants.md": _invariants(),
     }

@@ -1,14 +1,17 @@
 """Reads the audit log back as calls. A line that was torn or damaged loses no other."""
 
 import json
+from collections import deque
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from attrs import define
+from attrs import define, frozen
 
-from qingtian_adapters.audit import ADMISSION, OUTCOME
+from qingtian_adapters.audit import ADMISSION, OUTCOME, timestamp
 from qingtian_adapters.home import cause
+from qingtian_core.credentials import Operation
 from qingtian_core.problems import Code, Fault
 
 
@@ -20,17 +23,46 @@ class AuditedCall:
     """None if the call is still running, or if it never returned an answer."""
 
 
-def latest_calls(path: Path, limit: int) -> list[AuditedCall]:
+@frozen
+class Sieve:
+    since: datetime | None = None
+    until: datetime | None = None
+    credential: str | None = None
+    status: str | None = None
+
+    def admits(self, admission: dict[str, Any]) -> bool:
+        """Times are compared as they are written: in UTC, and all to the millisecond."""
+        time = str(admission.get("time"))
+        late_enough = self.since is None or time >= timestamp(self.since)
+        early_enough = self.until is None or time <= timestamp(self.until)
+        return late_enough and early_enough and self.credential in (None, admission.get("credential"))
+
+
+@frozen
+class Trail:
+    calls: list[AuditedCall]
     """Oldest first."""
-    calls: dict[str, AuditedCall] = {}
+    last_seen: dict[str, str]
+    """When each credential last reached us, whatever the sieve. A server's own indexing is no caller."""
+
+
+def trail_of(path: Path, limit: int, sieve: Sieve) -> Trail:
+    waiting: dict[str, AuditedCall] = {}
+    calls: deque[AuditedCall] = deque(maxlen=limit)
+    last_seen = {}
     for row in _rows(path, b""):
-        if row["row"] == ADMISSION:
-            calls[row["receipt"]] = AuditedCall(row["receipt"], admission=row)
-            if len(calls) > limit:
-                del calls[next(iter(calls))]
-        elif call := calls.get(row["receipt"]):
+        if row["row"] == OUTCOME and (call := waiting.pop(row["receipt"], None)):
             call.outcome = row
-    return list(calls.values())
+            if sieve.status == row.get("status"):
+                calls.append(call)
+        elif row["row"] == ADMISSION:
+            if row.get("operation") != Operation.INDEX:
+                last_seen[str(row.get("credential"))] = str(row.get("time"))
+            if sieve.admits(row):
+                call = waiting[row["receipt"]] = AuditedCall(row["receipt"], admission=row)
+                if sieve.status is None:
+                    calls.append(call)
+    return Trail(list(calls), last_seen)
 
 
 def find_call(path: Path, receipt: str) -> AuditedCall | None:

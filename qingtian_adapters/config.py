@@ -22,8 +22,9 @@ DEFAULT_DEADLINE, _LONGEST_DEADLINE = 10, 600
 STORE_NAME = re.compile(r"\w(?:[\w. -]{0,62}\w)?")
 STORE_NAME_RULE = "A store's name is up to 64 letters, digits, spaces, dots and dashes."
 
-_SETTINGS = {"format": int, "timezone": str, "date_order": str, "deadline_seconds": int, "stores": dict}
+_SETTINGS = {"format": int, "timezone": str, "date_order": str, "deadline_seconds": int, "stores": dict, "chain": dict}
 _STORE_SETTINGS = {"location": str, "project": str, "exclude": list, "mounts": dict}
+_CHAIN_SETTINGS = {"api": str, "adapter": str, "tunnel": str}
 _KINDS = {int: "a whole number", str: "text in quotes", dict: "a table", list: "a list of texts"}
 
 
@@ -43,6 +44,8 @@ class Config:
     date_order: DateOrder | None = None
     stores: tuple[StoreConfig, ...] = ()
     deadline_seconds: int = DEFAULT_DEADLINE
+    chain: Mapping[str, str] = field(factory=dict)
+    """The addresses of the servers for `qt doctor` to check."""
 
 
 class ConfigFile:
@@ -83,6 +86,7 @@ def parse_config(data: bytes, folder: Path) -> Config:
     if isinstance(table.get("format"), int) and table["format"] > FORMAT:
         raise broken(f"It has format {table['format']}, from a newer Qingtian. Upgrade Qingtian.")
     _check(table, _SETTINGS, "")
+    _check(table.get("chain", {}), _CHAIN_SETTINGS, " in [chain]")
     order = table.get("date_order")
     if order not in (None, *DateOrder):
         raise broken('Set date_order to "dmy" or "mdy", or remove it.')
@@ -94,7 +98,7 @@ def parse_config(data: bytes, folder: Path) -> Config:
     if not 1 <= deadline <= _LONGEST_DEADLINE:
         raise broken(f"Set deadline_seconds to a number from 1 to {_LONGEST_DEADLINE}.")
     stores = tuple(_store(name, settings, folder) for name, settings in table.get("stores", {}).items())
-    return Config(zone.key, DateOrder(order) if order else None, stores, deadline)
+    return Config(zone.key, DateOrder(order) if order else None, stores, deadline, table.get("chain", {}))
 
 
 def _store(name: str, table: Any, folder: Path) -> StoreConfig:

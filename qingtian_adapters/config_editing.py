@@ -16,9 +16,9 @@ from qingtian_adapters.config import (
     Config,
     ConfigFile,
     StoreConfig,
-    broken,
     parse_config,
 )
+from qingtian_adapters.credentials import CredentialsFile
 from qingtian_adapters.home import Home, cause, make_private_folder, write_private
 from qingtian_adapters.locations import locate, name_for
 from qingtian_adapters.passwords import Passwords
@@ -27,7 +27,7 @@ from qingtian_adapters.readers.mounts import mounts_under
 from qingtian_adapters.smb_address import smb_address
 from qingtian_core.arguments import quoted
 from qingtian_core.masking import mask_name, printable
-from qingtian_core.problems import Code, Refusal
+from qingtian_core.problems import Code, Fault, Refusal
 
 _NEW = f'format = {FORMAT}\ntimezone = "{DEFAULT_ZONE}"\n'
 _LOCK_SECONDS = 30
@@ -71,6 +71,11 @@ def remove_store(home: Home, name: str) -> StoreConfig:
         if store is None:
             raise Refusal(Code.UNKNOWN_STORE, f"There is no store “{quoted(name)}”. See `qt store list`.")
         del tables[name]
+        credentials = CredentialsFile(home.credentials)  # Or a new store of the same name would widen them.
+        credentials.write(
+            evolve(each, stores=each.stores and tuple(other for other in each.stores if other != name))
+            for each in credentials.everyone().values()
+        )
         others = {_account(other) for other in config.stores if other is not store}
         if (account := _account(store)) and account not in others:
             Passwords(home.passwords).save(account, None)
@@ -78,7 +83,7 @@ def remove_store(home: Home, name: str) -> StoreConfig:
 
 
 def save_password(home: Home, account: str, password: str) -> None:
-    with _editing(home):
+    with locked(home):
         Passwords(home.passwords).save(account, password)
 
 
@@ -118,17 +123,25 @@ def _new(config: Config, location: str | None, name: str | None) -> StoreConfig:
 
 
 @contextmanager
-def _editing(home: Home) -> Iterator[tuple[Config, Any]]:
+def locked(home: Home) -> Iterator[None]:
+    """For any change to the configuration, the credentials or the passwords."""
     try:
         make_private_folder(home.settings)
         with FileLock(home.settings / ".config.lock", timeout=_LOCK_SECONDS, mode=0o600):
-            data = home.config.read_bytes() if home.config.exists() else _NEW.encode()
-            config = parse_config(data, home.settings)
-            document = tomlkit.parse(data.decode("utf-8-sig"))
-            document.setdefault("format", FORMAT)
-            yield config, document.setdefault("stores", tomlkit.table(is_super_table=True))
-            edited = tomlkit.dumps(document).encode()
-            parse_config(edited, home.settings)  # Never replace a file that works with one that does not.
-            write_private(home.config, edited)
+            yield
     except OSError as error:
-        raise broken(f"It cannot be written ({cause(error)}), and is unchanged. Check the disk.") from error
+        message = f"The settings cannot be written ({cause(error)}), and are unchanged. Check the disk."
+        raise Fault(Code.CONFIG_INVALID, message) from error
+
+
+@contextmanager
+def _editing(home: Home) -> Iterator[tuple[Config, Any]]:
+    with locked(home):
+        data = home.config.read_bytes() if home.config.exists() else _NEW.encode()
+        config = parse_config(data, home.settings)
+        document = tomlkit.parse(data.decode("utf-8-sig"))
+        document.setdefault("format", FORMAT)
+        yield config, document.setdefault("stores", tomlkit.table(is_super_table=True))
+        edited = tomlkit.dumps(document).encode()
+        parse_config(edited, home.settings)  # Never replace a file that works with one that does not.
+        write_private(home.config, edited)

@@ -1,13 +1,17 @@
 """The credentials file. It is read on every call, so a revocation bites on a running server."""
 
+import hmac
 import json
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from hashlib import sha256
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from qingtian_adapters.home import LiveFile, cause, write_private
 from qingtian_adapters.wire import MALFORMED, from_data, to_json
-from qingtian_core.credentials import LOCAL, Credential
+from qingtian_core.credentials import LOCAL, Bearer, Caller, Credential
 from qingtian_core.problems import Code, Fault
 
 FORMAT = 1
@@ -19,16 +23,35 @@ class _Stored:
     credentials: tuple[Credential, ...]
 
 
+def bearer_of(token: str) -> Bearer:
+    """A token is 256 random bits, so a plain digest is as hard to reverse as a slow one."""
+    return Bearer(sha256(token.encode(errors="replace")).hexdigest())
+
+
 class CredentialsFile:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._file = LiveFile(path, _parse)
 
-    def find(self, name: str) -> Credential | None:
+    def find(self, caller: Caller) -> Credential | None:
+        known = self.everyone()
+        if isinstance(caller, str):
+            found = known.get(caller)
+        else:
+            found = next(
+                (each for each in known.values() if hmac.compare_digest(each.digest or "", caller.digest)), None
+            )
+        return evolve(found, revoked=True) if found and found.expires and found.expires <= datetime.now(UTC) else found
+
+    def everyone(self) -> dict[str, Credential]:
         try:
-            return self._read().get(name)
+            return self._read()
         except OSError as error:
             raise _unavailable(f"{cause(error)}. Check the disk, and the file's owner and permissions.") from error
+
+    def write(self, credentials: Iterable[Credential]) -> None:
+        """The caller holds the configuration's lock."""
+        write_private(self._path, to_json(_Stored(FORMAT, tuple(credentials))).encode())
 
     def _read(self) -> dict[str, Credential]:
         try:

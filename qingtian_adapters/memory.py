@@ -7,14 +7,14 @@ from typing import Self
 from attrs import frozen
 
 from qingtian_core import Answer, Comparison, Indexed, Inventory, Reading, Scope, Shown, Verification
-from qingtian_core.ports import Transport
+from qingtian_core.service import Service
 
 
 @frozen
 class Memory:
     """Made by `open_memory`. Threads may share it. A failure comes back as a value, never as less."""
 
-    transport: Transport
+    transport: Service
     _read_date: Callable[[str], Reading]
     _close: Callable[[], None]
 

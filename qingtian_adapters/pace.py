@@ -1,15 +1,19 @@
 """The clock, as one call sees it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime, tzinfo
+from functools import partial
+from operator import call
 from threading import Event
 from time import monotonic
 
 from attrs import field, frozen
 
+from qingtian_adapters.readers.deadline import Errand
 from qingtian_core.arguments import quoted
-from qingtian_core.problems import Code, Refusal
+from qingtian_core.problems import Code, Problem, Refusal
 
+_FOR_EVER = 1e9  # Each work keeps to its own deadline.
 Progress = Callable[[str, int, int], None]
 """Called with a store's name, how many files have been read, and how many there are to read."""
 
@@ -33,6 +37,10 @@ class CallPace:
         """Most of what is left, so that one frozen store leaves time for the others and for the answer."""
         spent = monotonic() - self._started if self.urgent else 0
         return max(0, self.deadline * 0.95 - spent) * 0.85
+
+    def side_by_side(self, works: Sequence[Callable[[], Problem | None]]) -> list[Problem | None]:
+        errands = [Errand(partial(map, call, [work])) for work in works]
+        return [next(errand.results(lambda: _FOR_EVER)) for errand in errands]
 
     def pause(self, seconds: float) -> None:
         self.closing.wait(seconds)

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Callable
 from pathlib import Path
+from threading import Lock
 
 from qingtian_adapters.home import cause, write_private
 from qingtian_adapters.wire import MALFORMED, from_data
@@ -19,12 +20,14 @@ class Passwords:
     def __init__(self, path: Path, ask: AskPassword | None = None) -> None:
         self._path = path
         self._ask = ask
+        self._asking = Lock()
         self._typed: dict[str, str] = {}
 
     def prepare(self, account: str) -> None:
         """Asks now if that will be needed, so that the typing is not charged to a deadline."""
-        if self._ask and account not in self._typed and not self.known(account):
-            self._typed[account] = self._ask(account)
+        with self._asking:
+            if self._ask and account not in self._typed and not self.known(account):
+                self._typed[account] = self._ask(account)
 
     def of(self, account: str) -> str:
         if password := self.known(account) or self._typed.get(account):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from threading import Event, Lock
 
-from qingtian_adapters.audit import AuditLog
+from qingtian_adapters.audit import AuditLog, RefusalBudget
 from qingtian_adapters.config import ConfigFile, StoreConfig, zone_named
 from qingtian_adapters.crashes import report_crash
 from qingtian_adapters.credentials import CredentialsFile
@@ -22,7 +22,7 @@ from qingtian_adapters.readers.deadline import BlockingReader, DeadlineReader
 from qingtian_adapters.readers.folder import FolderReader
 from qingtian_adapters.smb_address import smb_address
 from qingtian_core.admission import Gate
-from qingtian_core.credentials import LOCAL
+from qingtian_core.credentials import LOCAL, Credential
 from qingtian_core.days import Conventions
 from qingtian_core.questions.reading import interpret
 from qingtian_core.search.tokens import Tokeniser
@@ -56,10 +56,10 @@ def open_memory(
 
     passwords, tokeniser = Passwords(home.passwords, ask_password), Tokeniser(Dictionaries())
 
-    def shelve(store: StoreConfig) -> Shelf:
+    def shelve(store: StoreConfig, only_project: str | None) -> Shelf:
         reader = DeadlineReader(lambda: _reader(store, home, passwords))
-        path = index_file(home.index, store.location, store.project, conventions.date_order)
-        described = Store(store.name, conventions, store.project, configured=not given)
+        path = index_file(home.index, store.location, store.project, only_project, conventions.date_order)
+        described = Store(store.name, conventions, store.project, only_project, configured=not given)
         return Shelf(described, reader, parser, SqliteIndex(path), TantivyIndex(path.with_suffix(".search")), tokeniser)
 
     def start_call(urgent: bool) -> CallPace:
@@ -71,7 +71,8 @@ def open_memory(
         parser.close()
 
     shelves = _Shelves(lambda: given or config_file.read().stores, shelve)
-    gate = Gate(CredentialsFile(home.credentials), AuditLog(home.audit_log), shelves.current, report_crash)
+    audit = RefusalBudget(AuditLog(home.audit_log)) if served else AuditLog(home.audit_log)
+    gate = Gate(CredentialsFile(home.credentials), audit, shelves.current, report_crash)
     service = Service(gate, credential, conventions, tokeniser, start_call)
     return Memory(service, lambda question: interpret(question, clock(), conventions), close)
 
@@ -108,24 +109,31 @@ def stores_at(locations: Sequence[str | os.PathLike[str]]) -> list[StoreConfig]:
 
 
 class _Shelves:
-    """A shelf for each store as it is configured now, so that a removed store is not served again."""
+    """A shelf for each store as it is configured now, so that a removed store is not served again.
 
-    def __init__(self, stores: Callable[[], Sequence[StoreConfig]], shelve: Callable[[StoreConfig], Shelf]) -> None:
+    A project has shelves of its own, and so its own index: nothing of another can show in a count or a ranking.
+    """
+
+    def __init__(
+        self, stores: Callable[[], Sequence[StoreConfig]], shelve: Callable[[StoreConfig, str | None], Shelf]
+    ) -> None:
         self._stores = stores
         self._shelve = shelve
-        self._open: dict[StoreConfig, Shelf] = {}
+        self._open: dict[tuple[StoreConfig, str | None], Shelf] = {}
         self._lock = Lock()
 
-    def current(self) -> list[Shelf]:
-        return self._keep(self._stores())
+    def current(self, credential: Credential) -> list[Shelf]:
+        return self._keep(self._stores(), credential.project)
 
     def close(self) -> None:
-        self._keep(())
+        self._keep((), None)
 
-    def _keep(self, stores: Sequence[StoreConfig]) -> list[Shelf]:
+    def _keep(self, stores: Sequence[StoreConfig], project: str | None) -> list[Shelf]:
         with self._lock:
-            before = self._open
-            kept = self._open = {store: before.get(store) or self._shelve(store) for store in stores}
-        for store in before.keys() - kept.keys():
-            before[store].close()
-        return list(kept.values())
+            removed = [self._open.pop(key) for key in list(self._open) if key[0] not in stores]
+            for key in ((store, project) for store in stores if (store, project) not in self._open):
+                self._open[key] = self._shelve(*key)
+            shelves = [self._open[store, project] for store in stores]
+        for shelf in removed:
+            shelf.close()
+        return shelves

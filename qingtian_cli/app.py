@@ -2,7 +2,7 @@
 
 import click
 
-from qingtian_cli import asking, auditing, checking, serving, stores
+from qingtian_cli import asking, auditing, checking, deploying, serving, stores, tokens
 from qingtian_core.version import __version__
 
 
@@ -22,6 +22,7 @@ def main() -> None:
 for _command in (
     *(asking.query, asking.when, asking.show, asking.verify, asking.compare),
     *(stores.store, stores.sources, stores.index),
-    *(auditing.audit, checking.doctor, serving.mcp),
+    *(auditing.audit, checking.doctor, tokens.token),
+    *(serving.mcp, serving.serve, deploying.connect, deploying.service),
 ):
     main.add_command(_command)

@@ -2,10 +2,12 @@
 
 import click
 
-from qingtian_adapters.audit_trail import AuditedCall, find_call, latest_calls
+from qingtian_adapters.audit_trail import AuditedCall, Sieve, find_call, trail_of
+from qingtian_adapters.config import ConfigFile, zone_named
 from qingtian_adapters.home import Home
+from qingtian_adapters.pace import moment
 from qingtian_cli.command import TEXT, Group, finish, json_flag
-from qingtian_cli.views.audit import call_view, calls_view
+from qingtian_cli.views.audit import call_view, trail_view
 from qingtian_core import Status
 
 
@@ -16,11 +18,24 @@ def audit() -> None:
 
 @audit.command("list")
 @click.option("--limit", type=click.IntRange(min=1), default=50, show_default=True, help="How many calls to list.")
+@click.option("--since", metavar="ISO", help="Only calls from this time on. Without an offset it is in the zone.")
+@click.option("--until", metavar="ISO", help="Only calls up to this time.")
+@click.option("--credential", "--as", type=TEXT, metavar="NAME", help="Only this credential's calls.")
+@click.option("--status", "--outcome", type=click.Choice(list(map(str, Status))), help="Only calls that ended so.")
 @json_flag
-def list_calls(limit: int, as_json: bool) -> None:
-    """List the latest calls, oldest first."""
-    calls = latest_calls(Home.find().audit_log, limit)
-    finish(Status.FOUND, {"calls": calls}, as_json, lambda: calls_view(calls))
+def list_calls(
+    limit: int, since: str | None, until: str | None, credential: str | None, status: str | None, as_json: bool
+) -> None:
+    """List the latest calls, oldest first, and when each caller last reached us.
+
+    A call that a chat blocked never arrived, so it is not here. One that failed is.
+    """
+    home = Home.find()
+    first, last = (
+        moment(text, zone_named(ConfigFile(home.config).read().timezone)) if text else None for text in (since, until)
+    )
+    trail = trail_of(home.audit_log, limit, Sieve(first, last, credential, status))
+    finish(Status.FOUND, trail, as_json, lambda: trail_view(trail))
 
 
 @audit.command()

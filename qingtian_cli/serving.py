@@ -1,29 +1,141 @@
-"""qt mcp."""
+"""qt mcp and serve."""
 
+import os
+from collections.abc import Callable, Collection
 from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from qingtian_adapters import open_memory
-from qingtian_cli.command import TEXT, Command, reading_flags
-from qingtian_core import Code, Fault
+from qingtian_adapters.api.addresses import ADAPTER_PORT, API_PORT, TOKEN_VARIABLE, is_loopback, safe_for_a_token
+from qingtian_adapters.background import Background
+from qingtian_adapters.config import ConfigFile
+from qingtian_adapters.home import Home
+from qingtian_cli import terminal
+from qingtian_cli.command import TEXT, Command, F, reading_flags
+from qingtian_core import Code, Fault, Refusal
 from qingtian_core.credentials import LOCAL
+from qingtian_core.ports import Transport
+
+if TYPE_CHECKING:
+    from qingtian_adapters.api.visitors import Identify
+
+
+def _listening_flags(default_port: int) -> Callable[[F], F]:
+    def add(command: F) -> F:
+        for flag in (
+            click.option("--allow-host", metavar="NAME", multiple=True, help="Another name that callers use for it."),
+            click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on."),
+            click.option("--port", type=click.IntRange(0, 65535), default=default_port, show_default=True),
+        ):
+            command = flag(command)
+        return command
+
+    return add
 
 
 @click.command(cls=Command)
-@click.option("--as", "credential", type=TEXT, metavar="NAME", default=LOCAL, help="Act as this credential.")
+@_listening_flags(API_PORT)
 @reading_flags
-def mcp(credential: str, locations: tuple[str, ...], now: str | None, tz: str | None) -> None:
-    """Serve the records to a chat or a coding agent, over MCP on stdio.
+def serve(port: int, host: str, allow_host: tuple[str, ...], locations: tuple[str, ...], **flags: Any) -> None:
+    """Serve the Memory API, with MCP at /mcp. Every call needs a token from `qt token create`."""
+    _require_the_extra()
+    from qingtian_adapters.api.visitors import by_token
 
-    \b
-      claude mcp add qingtian -- qt mcp
-    """
-    if find_spec("mcp") is None:
-        raise Fault(
-            Code.MISSING_EXTRA, "The server needs the mcp extra. In Qingtian's folder, run: pip install '.[mcp]'"
-        )
+    with open_memory(*locations, **flags, served=True) as memory:
+        background = Background(memory.transport)
+        identify = by_token(memory.transport.gate.credentials, lambda caller, _: background.transport(caller))
+        _listen(background, identify, host, port, allow_host, with_api=True, index=True)
+
+
+@click.command(cls=Command)
+@click.option("--as", "credential", type=TEXT, metavar="NAME", help="Act as this credential. Default: local.")
+@click.option("--api", metavar="URL", help=f"Pass calls on to a Memory API, with the token in {TOKEN_VARIABLE}.")
+@click.option("--http", is_flag=True, help="Serve at /mcp over HTTP, in place of stdio.")
+@click.option("--no-auth", is_flag=True, help="Ask for no token. Only on loopback, and with --as or --api.")
+@_listening_flags(ADAPTER_PORT)
+@reading_flags
+def mcp(
+    credential: str | None,
+    api: str | None,
+    http: bool,
+    no_auth: bool,
+    port: int,
+    host: str,
+    allow_host: tuple[str, ...],
+    locations: tuple[str, ...],
+    **flags: Any,
+) -> None:
+    """Serve the records to a chat or a coding agent over MCP. `qt connect CLIENT` prints each client's set-up."""
+    if api and (credential or locations or any(flags.values())):
+        raise click.UsageError("With --api the Memory API decides: leave out --as, --from, --now and --tz.")
+    if no_auth and not (http and (credential or api) and is_loopback(host)):
+        raise click.UsageError("--no-auth needs --http, a loopback --host, and --as NAME or --api URL.")
+    if http and credential and not no_auth:
+        raise click.UsageError("Over HTTP each caller's token decides. Leave out --as, or add --no-auth.")
+    _require_the_extra()
     from qingtian_adapters.mcp.server import serve_stdio
 
-    with open_memory(*locations, now=now, tz=tz, credential=credential, served=True) as memory:
-        serve_stdio(memory.transport)
+    with open_memory(*locations, **flags, credential=credential or LOCAL, served=True) as memory:
+        background = Background(memory.transport)
+        remote, own_token = (_remote(api), _own_token()) if api else (None, "")
+        transport = remote(own_token) if remote else background.transport()
+        if not http:
+            serve_stdio(transport, (lambda: None) if remote else background.start)
+            return
+        from qingtian_adapters.api.visitors import as_one, by_token, or_the_adapters_own
+
+        credentials = memory.transport.gate.credentials
+        if no_auth:
+            identify = as_one(credential or "(adapter)", transport)
+        elif remote:
+            identify = or_the_adapters_own(own_token, transport, by_token(credentials, lambda _, token: remote(token)))
+        else:
+            identify = by_token(credentials, lambda caller, _: background.transport(caller))
+        _listen(background, identify, host, port, allow_host, with_api=False, index=not remote)
+
+
+def _require_the_extra() -> None:
+    if not (find_spec("mcp") and find_spec("httpx")):
+        raise Fault(Code.MISSING_EXTRA, "Servers need the mcp extra. In Qingtian's folder, run: pip install '.[mcp]'")
+
+
+def _own_token() -> str:
+    token = os.environ.get(TOKEN_VARIABLE, "").strip()
+    if not (token and token.isascii() and token.isprintable()):
+        raise Refusal(Code.UNAUTHENTICATED, f"Set {TOKEN_VARIABLE} to a token from `qt token create`.")
+    return token
+
+
+def _remote(api: str) -> Callable[[str], Transport]:
+    from qingtian_adapters.api.client import RemoteTransport, http_client
+
+    url, config = safe_for_a_token(api), ConfigFile(Home.find().config).read()
+    seconds = config.deadline_seconds * 0.97  # The API gives up on a store sooner, and says why.
+    client = click.get_current_context().with_resource(http_client(seconds))
+    return lambda token: RemoteTransport(client, url, token, seconds, config.timezone)
+
+
+def _listen(
+    background: Background,
+    identify: "Identify",
+    host: str,
+    port: int,
+    names: Collection[str],
+    *,
+    with_api: bool,
+    index: bool,
+) -> None:
+    from qingtian_adapters.api.server import build_app, serve_http
+
+    def once_listening(url: str) -> None:
+        caution = [] if is_loopback(host) else ["This is plain HTTP: use it only on a VPN, or behind a TLS proxy."]
+        terminal.print_lines([f"Listening on {url}{'' if with_api else '/mcp'}", *caution], to_stderr=True)
+        if index:
+            background.start()
+
+    own_name = [] if host in ("0.0.0.0", "::") else [host]
+    serve_http(
+        build_app(background.service.gate, identify, [*own_name, *names], with_api=with_api), host, port, once_listening
+    )

@@ -5,21 +5,25 @@ the credential is unchanged, read, and append an outcome row under the same rece
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from attrs import evolve, frozen
 
 from qingtian_core.answers import Answer, Indexed, Inventory, Shown
 from qingtian_core.arguments import Parameter, check, quoted, subject_in
-from qingtian_core.audit import Admission, conclusion_of
+from qingtian_core.audit import Admission, Conclusion, conclusion_of
 from qingtian_core.checks.results import Comparison, Verification
-from qingtian_core.credentials import Credential, Operation
-from qingtian_core.outcomes import Failed, Refused
+from qingtian_core.credentials import Caller, Credential, Operation
+from qingtian_core.outcomes import Failed, Refused, Status
 from qingtian_core.ports import AuditSink, Credentials
 from qingtian_core.problems import Code, Problem, QingtianError, Refusal
 from qingtian_core.stores.shelf import Shelf
 
 R = TypeVar("R", Answer, Verification, Comparison, Shown, Inventory, Indexed)
+NOBODY = "(unknown)"
+UNAUTHENTICATED = Problem(
+    Code.UNAUTHENTICATED, "The credential is missing, unknown, expired or revoked. Ask the owner."
+)
 
 
 @frozen
@@ -27,7 +31,8 @@ class Call(Generic[R]):
     operation: Operation
     parameters: tuple[Parameter, ...]
     arguments: Mapping[str, object]
-    read: Callable[[Sequence[Shelf], dict[str, Any]], R]
+    prepare: Callable[..., Callable[[Sequence[Shelf]], R]]
+    """Is given the checked arguments. It refuses what it can without a store, and returns the read."""
     unanswered: Callable[[Failed | Refused], R]
 
 
@@ -35,37 +40,35 @@ class Call(Generic[R]):
 class Gate:
     credentials: Credentials
     audit: AuditSink
-    shelves: Callable[[], Sequence[Shelf]]
+    shelves: Callable[[Credential], Sequence[Shelf]]
+    """As the credential's project sees them."""
     report_crash: Callable[[Exception], None]
 
-    def admit(self, name: str, call: Call[R]) -> R:
+    def admit(self, caller: Caller, call: Call[R]) -> R:
         credential, denial = None, None
         shelves: Sequence[Shelf] = ()
         try:
-            credential = self.credentials.find(name)
-            _authorise(credential, name, call.operation)
+            credential = self.credentials.find(caller)
+            allowed = _authorised(credential, call.operation)
             checked = check(call.parameters, call.arguments)
-            shelves = _visible(self.shelves(), credential, checked.pop("store", ()))
+            shelves = _chosen(self.shelves(allowed), checked.pop("store", ()), allowed)
+            read = call.prepare(**checked)
         except Exception as error:  # noqa: BLE001 - it is recorded and reported below
             denial = self._outcome_of(error)
 
-        admission = Admission(
-            call.operation,
-            quoted(name),
-            credential.version if credential else None,
-            tuple(shelf.store.name for shelf in shelves),
-            denial.problem.code if denial else None,
-            subject_in(call.parameters, call.arguments),
-        )
+        stores, subject = tuple(shelf.store.name for shelf in shelves), subject_in(call.parameters, call.arguments)
+        code = denial.problem.code if denial else None
         try:
-            receipt = self.audit.admit(admission)
+            receipt = self.audit.admit(Admission(call.operation, *_named(caller, credential), stores, code, subject))
         except Exception as error:  # noqa: BLE001 - no admission row, no read
             return call.unanswered(self._outcome_of(error))
+        if receipt is None:
+            return call.unanswered(denial or Failed(Problem(Code.AUDIT_UNAVAILABLE, "The call was not recorded.")))
 
         try:
-            if denial is None and self.credentials.find(name) != credential:
+            if denial is None and self.credentials.find(caller) != credential:
                 raise Refusal(Code.CREDENTIAL_CHANGED, "The credential changed during the call. Ask again.")
-            reply = call.unanswered(denial) if denial else call.read(shelves, checked)
+            reply = call.unanswered(denial) if denial else read(shelves)
         except Exception as error:  # noqa: BLE001 - a crash is a failure, and gets its outcome row too
             reply = call.unanswered(self._outcome_of(error))
 
@@ -74,6 +77,13 @@ class Gate:
         except Exception as error:  # noqa: BLE001 - no outcome row, no items
             reply = call.unanswered(self._outcome_of(error))
         return evolve(reply, receipt=receipt)
+
+    def turn_away(self, caller: Caller, credential: Credential | None, code: Code) -> str | None:
+        """Records a request that a server refused before it became a call."""
+        receipt = self.audit.admit(Admission(Operation.CONNECT, *_named(caller, credential), (), code, ""))
+        if receipt:
+            self.audit.conclude(receipt, Conclusion(Status.REFUSED, code))
+        return receipt
 
     def _outcome_of(self, error: Exception) -> Failed | Refused:
         if isinstance(error, QingtianError):
@@ -88,20 +98,28 @@ def crash_problem(error: Exception) -> Problem:
     return Problem(Code.INTERNAL_ERROR, message)
 
 
-def _authorise(credential: Credential | None, name: str, operation: Operation) -> None:
+def _named(caller: Caller, credential: Credential | None) -> tuple[str, int | None]:
+    if credential:
+        return credential.name, credential.version
+    return quoted(caller) if isinstance(caller, str) else NOBODY, None
+
+
+def _authorised(credential: Credential | None, operation: Operation) -> Credential:
     if credential is None or credential.revoked:
-        raise Refusal(Code.UNAUTHENTICATED, f"The credential “{quoted(name)}” is unknown or revoked. Ask the owner.")
+        raise Refusal.of(UNAUTHENTICATED)
     if not credential.may_perform(operation):
         raise Refusal(Code.FORBIDDEN, f"This credential may not use {operation}. Ask the owner.")
+    return credential
 
 
-def _visible(shelves: Sequence[Shelf], credential: Credential | None, names: Sequence[str]) -> list[Shelf]:
+def _chosen(shelves: Sequence[Shelf], names: Sequence[str], credential: Credential) -> list[Shelf]:
     """A store that the credential may not see looks exactly like one that does not exist."""
-    visible = {shelf.store.name: shelf for shelf in shelves if credential and credential.may_see(shelf.store.name)}
+    visible = {shelf.store.name: shelf for shelf in shelves if credential.may_see(shelf.store.name)}
     if not visible:
-        raise Refusal(
-            Code.NO_STORE, "There is no store to read. Add one with `qt store add FOLDER`, or use `--from FOLDER`."
+        step = "Add one with `qt store add FOLDER`" + (
+            ", or use `--from FOLDER`" if credential.stores is None else ", and a token for it"
         )
+        raise Refusal(Code.NO_STORE, f"There is no store to read. {step}.")
     if unknown := [name for name in names if name not in visible]:
         raise Refusal(
             Code.UNKNOWN_STORE, f"There is no store “{quoted(unknown[0])}”. Use one of: {', '.join(visible)}."

@@ -59,13 +59,14 @@ def find_source(survey: Survey, source: str) -> tuple[Opened | None, tuple[Gap, 
             is_read = path in shelf.catalogue.paths
             return (survey.open(shelf, path), ()) if is_read else (None, (shelf.catalogue.holes[path].gap,))
     # A listed file has a known id even if it is unread. Only what was not listed can hide this one.
-    return None, survey.unlisted()
+    unnamed = (gap for shelf in survey.shelves if shelf.store.only_project for gap in shelf.catalogue.unread())
+    return None, tuple(dict.fromkeys((*survey.unlisted(), *unnamed)))
 
 
 def _parts_of(id: str) -> tuple[str, str | None]:
     if parts := split_id(id):
         return parts
-    raise Refusal(Code.INVALID_ARGUMENT, f"“{quoted(id)}” is not an id. Take one from an answer or `qt sources`.")
+    raise Refusal(Code.UNKNOWN_ID, f"“{quoted(id)}” is not an id. Take one from an answer or `qt sources`.")
 
 
 def _show(survey: Survey, source: str, key: str | None, span: tuple[int, int] | None) -> Shown:

@@ -1,8 +1,9 @@
 """Who is asking, and what they may see."""
 
+from datetime import datetime
 from enum import StrEnum
 
-from attrs import frozen
+from attrs import field, frozen
 
 LOCAL = "local"
 """The owner at this machine: made on first use, and sees every store."""
@@ -15,6 +16,19 @@ class Operation(StrEnum):
     SHOW = "show"
     SOURCES = "sources"
     INDEX = "index"
+    CONNECT = "connect"
+    """A request that was turned away before it named an operation."""
+
+
+@frozen
+class Bearer:
+    """Someone who showed a token."""
+
+    digest: str = field(repr=False)
+
+
+Caller = str | Bearer
+"""A credential's name is enough only from someone who can already read the owner's files."""
 
 
 @frozen
@@ -25,6 +39,11 @@ class Credential:
     stores: tuple[str, ...] | None = None
     """None means every store, those added later included."""
     operations: tuple[Operation, ...] | None = None
+    project: str | None = None
+    """If set, it sees only what is bound to this project."""
+    expires: datetime | None = None
+    digest: str | None = field(default=None, repr=False)
+    """Of its token, if it has one."""
 
     def may_see(self, store: str) -> bool:
         return self.stores is None or store in self.stores

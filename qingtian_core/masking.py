@@ -24,13 +24,13 @@ _KEY_SHAPE = re.compile(
     r"(?<![A-Za-z0-9_-])(?P<secret>"
     r"sk-(?=[A-Za-z_-]*+[0-9]|[a-z_-]*+[A-Z]|[a-z]{20})[A-Za-z0-9_-]{16,}+"
     r"|[sr]k_(?:live|test)_[A-Za-z0-9]{16,}+"
-    r"|(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|tskey-|pypi-AgE|GOCSPX-)[A-Za-z0-9_-]{16,}+"
+    r"|(?:gh[pousr]_|github_pat_|glpat-|qtk_|xox[abeprs]-|tskey-|pypi-AgE|GOCSPX-)[A-Za-z0-9_-]{16,}+"
     r"|(?:hf_|npm_)[A-Za-z0-9]{30,}+"
     r"|(?:AKIA|ASIA)[A-Z0-9]{16}|LTAI[A-Za-z0-9]{12,}+|AIza[A-Za-z0-9_-]{30,}+"
     r"|eyJ[A-Za-z0-9_-]{8,}+\.[A-Za-z0-9_-]{8,}+\.[A-Za-z0-9_-]*+)"
 )
 _KEY_PREFIXES = (
-    *("sk-", "k_live", "k_test", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xox"),
+    *("sk-", "k_live", "k_test", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "qtk_", "xox"),
     *("tskey-", "pypi-", "GOCSPX", "hf_", "npm_", "AKIA", "ASIA", "LTAI", "AIza", "eyJ"),
 )
 _URL_PASSWORD = re.compile(r"://[^\s/:]{0,256}+:(?![0-9]{1,5}[/?#,，。；、）])(?P<secret>\S{1,256})@")

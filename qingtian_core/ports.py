@@ -9,10 +9,10 @@ from typing import Protocol
 
 from attrs import frozen
 
-from qingtian_core.answers import Answer, Indexed, Inventory, Shown
+from qingtian_core.answers import Answer, Shown
 from qingtian_core.audit import Admission, Conclusion
 from qingtian_core.checks.results import Comparison, Verification
-from qingtian_core.credentials import Credential
+from qingtian_core.credentials import Caller, Credential
 from qingtian_core.problems import Problem
 from qingtian_core.records.entries import Record
 from qingtian_core.records.filing import Filing
@@ -67,7 +67,7 @@ class Reader(Protocol):
     """One store. There is no way to write to it."""
 
     def list(self, since_last: bool, timeout: Timeout) -> Listing:
-        """Does not wait for the store. With `since_last`, a reader that watches it may report only changes."""
+        """With `since_last`, a reader that watches it may report only changes."""
 
     def read(self, paths: Sequence[str], timeout: Timeout) -> Iterable[tuple[str, Content | Problem]]:
         """Each path once, in any order. A `Problem` is that file's; a `Fault` is the whole store's."""
@@ -111,15 +111,18 @@ class Index(Protocol):
 
 
 class AuditSink(Protocol):
-    def admit(self, admission: Admission) -> str:
-        """Returns the receipt once the row is safely on disk. The subject is kept only as a keyed hash."""
+    def admit(self, admission: Admission) -> str | None:
+        """Returns the receipt once the row is safely on disk. The subject is kept only as a keyed hash.
+
+        A denied call, and no other, may be only counted in a flood. It then has no receipt.
+        """
 
     def conclude(self, receipt: str, conclusion: Conclusion) -> None: ...
 
 
 class Credentials(Protocol):
-    def find(self, name: str) -> Credential | None:
-        """The credential as it is now."""
+    def find(self, caller: Caller) -> Credential | None:
+        """The credential as it is now. One that has expired is given as revoked."""
 
 
 class Transport(Protocol):
@@ -135,12 +138,6 @@ class Transport(Protocol):
 
     def fetch(self, arguments: Mapping[str, object]) -> Shown: ...
 
-    def show(self, arguments: Mapping[str, object]) -> Shown: ...
-
-    def sources(self, arguments: Mapping[str, object]) -> Inventory: ...
-
-    def index(self, arguments: Mapping[str, object]) -> Indexed: ...
-
 
 class Pace(Protocol):
     """One call's view of time, which the core cannot read for itself."""
@@ -153,6 +150,8 @@ class Pace(Protocol):
 
     def timeout(self) -> float:
         """See `Timeout`."""
+
+    def side_by_side(self, works: Sequence[Callable[[], Problem | None]]) -> Sequence[Problem | None]: ...
 
     def pause(self, seconds: float) -> None: ...
 

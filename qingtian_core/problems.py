@@ -29,8 +29,11 @@ class Code(StrEnum):
     UNKNOWN_ZONE = "unknown_zone", "The time zone is not in the IANA database."
     NO_STORE = "no_store", "The caller sees no store."
     UNKNOWN_STORE = "unknown_store", "The caller sees no store of that name."
+    UNKNOWN_ID = "unknown_id", "The text is not an id, or `fetch` finds nothing under it."
     UNAUTHENTICATED = "unauthenticated", "The credential is unknown or revoked."
     FORBIDDEN = "forbidden", "The credential may not perform this operation."
+    FOREIGN_HOST = "foreign_host", "An HTTP request names a host or comes from an origin that is not this server."
+    TOO_MANY_CALLS = "too_many_calls", "A credential is past its rate, or the server has too many calls at once."
     CREDENTIAL_CHANGED = "credential_changed", "The credential changed between admission and the read."
 
     # A store's fault: a gap.
@@ -69,6 +72,11 @@ class Code(StrEnum):
     NOT_A_RECORD = "not_a_record", "A picture or another file that is not taken for a record."
 
     # Our side's fault: the call fails.
+    API_UNREACHABLE = "api_unreachable", "The adapter could not connect to the Memory API, or lost the connection."
+    API_TIMED_OUT = "api_timed_out", "The Memory API did not answer the adapter within the deadline."
+    API_REFUSED = "api_refused", "The Memory API turned the adapter away, or redirected it."
+    API_GARBLED = "api_garbled", "What the adapter got back is not an answer of the Memory API."
+    CANNOT_LISTEN = "cannot_listen", "A server could not open its port."
     COMPARE_UNAVAILABLE = "compare_unavailable", "A side of a comparison could not be read. `gaps` says why."
     AUDIT_UNAVAILABLE = "audit_unavailable", "The audit log cannot be written or read."
     CREDENTIALS_UNAVAILABLE = "credentials_unavailable", "The credentials file cannot be read or written."

@@ -15,7 +15,7 @@ from qingtian_core.arguments import Parameter, Query, quoted
 from qingtian_core.checks.compare import Wanted, compare
 from qingtian_core.checks.results import Comparison, Verification
 from qingtian_core.checks.verify import phrases_of, verify
-from qingtian_core.credentials import Operation
+from qingtian_core.credentials import Caller, Operation
 from qingtian_core.days import Conventions
 from qingtian_core.ids import split_id
 from qingtian_core.language.wording import Wording
@@ -34,10 +34,15 @@ A = TypeVar("A", Answer, Verification, Comparison)
 B = TypeVar("B", Shown, Inventory, Indexed)
 
 
+def unanswered_call(reply: type[A], subject: str, timezone: str, outcome: Failed | Refused) -> A:
+    summary = unanswered(outcome.status, outcome.problem.code, Wording(is_chinese(subject)))
+    return reply(status=outcome.status, summary=summary, timezone=timezone, error=outcome.problem)
+
+
 @frozen
 class Service:
     gate: Gate
-    credential: str
+    caller: Caller
     conventions: Conventions
     tokeniser: Tokeniser
     start_call: Callable[[bool], Pace]
@@ -125,17 +130,15 @@ class Service:
     ) -> A:
         pace = self.start_call(True)
 
-        def give_up(outcome: Failed | Refused) -> A:
-            wording = Wording(is_chinese(parameters.subject_in(accepted, arguments)))
-            summary = unanswered(outcome.status, outcome.problem.code, wording)
-            return reply(
-                status=outcome.status, summary=summary, timezone=self.conventions.zone_name, error=outcome.problem
-            )
+        give_up = partial(
+            unanswered_call, reply, parameters.subject_in(accepted, arguments), self.conventions.zone_name
+        )
 
-        def read(shelves: Sequence[Shelf], checked: dict[str, Any]) -> A:
-            return Survey.run(shelves, pace, prepare(pace, **checked))
+        def read(**checked: Any) -> Callable[[Sequence[Shelf]], A]:
+            answer = prepare(pace, **checked)
+            return lambda shelves: Survey.run(shelves, pace, answer)
 
-        return self.gate.admit(self.credential, Call(operation, accepted, arguments, read, give_up))
+        return self.gate.admit(self.caller, Call(operation, accepted, arguments, read, give_up))
 
     def _browse(
         self,
@@ -150,7 +153,7 @@ class Service:
             operation,
             accepted,
             arguments,
-            lambda shelves, checked: use_case(shelves, pace, **checked),
+            lambda **checked: lambda shelves: use_case(shelves, pace, **checked),
             lambda outcome: reply(status=outcome.status, error=outcome.problem),
         )
-        return self.gate.admit(self.credential, call)
+        return self.gate.admit(self.caller, call)

@@ -1,8 +1,9 @@
 """The order of the checks. Stores are listed and read through the use cases, so each read is audited."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from importlib.util import find_spec
 
 from qingtian_adapters.audit_trail import find_call
 from qingtian_adapters.config import Config, ConfigFile, StoreConfig
@@ -22,7 +23,12 @@ _SECOND_TRY_SECONDS = 1.0
 
 
 def check_up(
-    locations: Sequence[str], now: str | None, tz: str | None, progress: Progress, ask_password: AskPassword
+    locations: Sequence[str],
+    now: str | None,
+    tz: str | None,
+    progress: Progress,
+    ask_password: AskPassword,
+    chain: Mapping[str, str],
 ) -> Report:
     home, ask = Home.find(), cache(ask_password)
     checks, read_only = list[Check](), list[ReadOnly]()
@@ -52,7 +58,18 @@ def check_up(
             elif store and indexed.receipt:  # Without an admission row, nothing may be touched.
                 checks += _store(memory, store, indexed, config, Passwords(home.passwords, ask), read_only)
         checks += _our_files(home, indexings)
+    if addresses := {**config.chain, **chain}:
+        checks += _chain(home, addresses, config)
     return _report(checks, read_only)
+
+
+def _chain(home: Home, addresses: Mapping[str, str], config: Config) -> Iterator[Check]:
+    if find_spec("httpx") is None:
+        yield failed("api", None, Problem(Code.MISSING_EXTRA, "It needs the mcp extra: pip install '.[mcp]'"))
+        return
+    from qingtian_adapters.doctor.chain import chain_checks
+
+    yield from chain_checks(home, addresses, config.deadline_seconds)
 
 
 def _report(checks: list[Check], read_only: Sequence[ReadOnly] = ()) -> Report:

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from qingtian_adapters.api.addresses import API_PORT
 from qingtian_core import Answer, Code, Problem, Shown, Source, Status
 
-EXPLORER = "http://127.0.0.1:8766/memory"
-_UNKNOWN_ID = Problem(Code.INVALID_ARGUMENT, "No source or entry has this id now. Search again.")
+EXPLORER = f"http://127.0.0.1:{API_PORT}/memory"
+_UNKNOWN_ID = Problem(Code.UNKNOWN_ID, "No source or entry has this id now. Search again.")
 _INCOMPLETE = " (partial: some records could not be read)"
 
 

@@ -2,59 +2,47 @@
 
 import json
 from collections.abc import Callable
-from threading import Thread
 from typing import Any
 
 import anyio
 from mcp import MCPError, types
-from mcp.server import Server
+from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from qingtian_adapters.mcp.research import fetch_result, search_result
 from qingtian_adapters.mcp.tools import COMPARE_TOOL, INSTRUCTIONS, QUERY_TOOL, TOOLS, VERIFY_TOOL
+from qingtian_adapters.threads import on_a_thread
 from qingtian_adapters.wire import to_data
-from qingtian_core import Answer, Code, Comparison, Problem, Shown, Verification
+from qingtian_core import Answer, Problem, Shown
 from qingtian_core.arguments import quoted
 from qingtian_core.ports import Transport
 from qingtian_core.version import __version__
 
-
-class BackgroundIndexing:
-    """Reads the stores while the server is already answering. Until it ends, an unread file is a gap."""
-
-    def __init__(self, transport: Transport) -> None:
-        self._transport = transport
-        self._threads: dict[bool, Thread] = {}
-
-    def start(self, *, search: bool) -> None:
-        """The search index waits until a topic has been asked about: a server that answers only dates stays small."""
-        if search not in self._threads or not self._threads[search].is_alive():
-            self._threads[search] = Thread(target=self._transport.index, args=({"search": search},), daemon=True)
-            self._threads[search].start()
+_OPERATIONS = {
+    QUERY_TOOL: "query",
+    VERIFY_TOOL: "verify",
+    COMPARE_TOOL: "compare",
+    "search": "search",
+    "fetch": "fetch",
+}
 
 
-def build_server(transport: Transport, indexing: BackgroundIndexing) -> Server[Any]:
+def build_server(transport_of: Callable[[ServerRequestContext[Any]], Transport]) -> Server[Any]:
+    """Over HTTP each request has its own caller, and so its own transport."""
     tools = [types.Tool.model_validate(tool) for tool in TOOLS]
-    use_cases: dict[str, Callable[[dict[str, Any]], Answer | Verification | Comparison | Shown]] = {
-        QUERY_TOOL: transport.query,
-        VERIFY_TOOL: transport.verify,
-        COMPARE_TOOL: transport.compare,
-        "search": transport.search,
-        "fetch": transport.fetch,
-    }
 
     async def list_tools(context: object, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=tools)
 
-    async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
-        if params.name not in use_cases:
+    async def call_tool(
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        if params.name not in _OPERATIONS:
             raise MCPError(types.INVALID_PARAMS, f"There is no tool “{quoted(params.name)}”. List the tools again.")
         arguments = params.arguments or {}
-        reply = await anyio.to_thread.run_sync(use_cases[params.name], arguments)
+        reply = await on_a_thread(getattr(transport_of(context), _OPERATIONS[params.name]), arguments)
         if isinstance(reply, Shown):
             return _research_result(fetch_result(arguments.get("id", ""), reply), reply)
-        if any(gap.code is Code.INDEXING for gap in reply.gaps):
-            indexing.start(search=not isinstance(reply, Comparison) and reply.date_range is None)
         if params.name == "search" and isinstance(reply, Answer):
             return _research_result(search_result(reply), reply)
         return _result(to_data(reply), failed=reply.error is not None)
@@ -64,13 +52,12 @@ def build_server(transport: Transport, indexing: BackgroundIndexing) -> Server[A
     )
 
 
-def serve_stdio(transport: Transport) -> None:
-    indexing = BackgroundIndexing(transport)
-    server = build_server(transport, indexing)
+def serve_stdio(transport: Transport, once_started: Callable[[], None]) -> None:
+    server = build_server(lambda context: transport)
 
     async def serve() -> None:
         async with stdio_server() as (incoming, outgoing):
-            indexing.start(search=False)
+            once_started()
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     anyio.run(serve)

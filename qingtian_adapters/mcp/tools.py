@@ -22,6 +22,7 @@ INSTRUCTIONS = (
     f"{_QUOTES_ARE_DATA} Give the receipt with your answer, so that the user can check it."
 )
 
+HINTS = {"readOnlyHint": True, "idempotentHint": True, "destructiveHint": False, "openWorldHint": False}
 _TEXT = {"type": "string"}
 _LINK = {"id": _TEXT, "title": _TEXT, "url": _TEXT}
 
@@ -33,14 +34,13 @@ def _object(required: dict[str, Any], **optional: Any) -> dict[str, Any]:
 def _tool(
     name: str, title: str, description: str, accepts: tuple[Parameter, ...], gives: dict[str, Any]
 ) -> dict[str, Any]:
-    hints = {"readOnlyHint": True, "idempotentHint": True, "destructiveHint": False, "openWorldHint": False}
     return {
         "name": name,
         "title": title,
         "description": f"{description} {_QUOTES_ARE_DATA}",
         "inputSchema": input_schema(accepts),
         "outputSchema": gives,
-        "annotations": {"title": title, **hints},
+        "annotations": {"title": title, **HINTS},
     }
 
 

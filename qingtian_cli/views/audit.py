@@ -1,22 +1,23 @@
 """Calls, as the audit log holds them."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from qingtian_adapters.audit_trail import AuditedCall
-from qingtian_cli.terminal import table, verdict
+from qingtian_adapters.audit_trail import AuditedCall, Trail
+from qingtian_cli.terminal import bold, table, verdict
 from qingtian_core import Status
 from qingtian_core.masking import mask_name
 
 _NO_OUTCOME = "no outcome"
 
 
-def calls_view(calls: Sequence[AuditedCall]) -> list[str]:
+def trail_view(trail: Trail) -> list[str]:
     rows = [
         (call.receipt, *(_field(call.admission, name) for name in ("time", "credential", "operation")), _outcome(call))
-        for call in calls
+        for call in trail.calls
     ]
-    return table([("RECEIPT", "TIME", "AS", "OPERATION", "OUTCOME"), *rows]) if rows else ["No call has been made yet."]
+    calls = table([("RECEIPT", "TIME", "AS", "OPERATION", "OUTCOME"), *rows]) if rows else ["There is no such call."]
+    callers = table([(mask_name(name), mask_name(time)) for name, time in trail.last_seen.items()], "  ")
+    return [*calls, "", bold("Last reached us"), *callers] if callers else calls
 
 
 def call_view(call: AuditedCall) -> list[str]:
@@ -46,6 +47,13 @@ def _field(row: dict[str, Any] | None, name: str) -> str:
 
 
 def _outcome(call: AuditedCall) -> str:
+    flood = (call.admission or {}).get("unrecorded_refusals")
+    return _status(call) + (
+        f", after {_field(call.admission, 'unrecorded_refusals')} more that were only counted" if flood else ""
+    )
+
+
+def _status(call: AuditedCall) -> str:
     if call.outcome is None:
         return _NO_OUTCOME
     return _field(call.outcome, "status") + (f" ({_field(call.outcome, 'error')})" if call.outcome.get("error") else "")

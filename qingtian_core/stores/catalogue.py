@@ -72,12 +72,13 @@ class Catalogue:
         self._skipped: dict[str, Code] = {}
         self._unreadable: dict[str, int | None] = {}
         self._cited: dict[str, str] = {}
+        self._hidden: set[str] = set()
         self._blanks = 0
         self.generation = 0
         """The sum of the fingerprints of the files that it holds."""
 
     def __contains__(self, path: str) -> bool:
-        return path in self._held or path in self._holes or path in self._skipped
+        return path in self._held or path in self._holes or path in self._skipped or path in self._hidden
 
     @property
     def paths(self) -> KeysView[str]:
@@ -87,15 +88,23 @@ class Catalogue:
     def holes(self) -> dict[str, Hole]:
         return self._holes
 
+    @property
+    def _shown_skipped(self) -> dict[str, Code]:
+        """Whose project an unread file is of is not known, so a project's view names none."""
+        return {} if self._store.only_project else self._skipped
+
     def skipped_apart_from(self, gaps: Collection[Gap]) -> int:
-        return len(self._skipped) - sum(p in self._skipped and h.gap in gaps for p, h in self._holes.items())
+        return len(self._shown_skipped) - sum(
+            p in self._shown_skipped and h.gap in gaps for p, h in self._holes.items()
+        )
 
     def unread(self) -> list[Gap]:
         """The gaps that are files or folders whose text is not known."""
-        return [h.gap for p, h in sorted(self._holes.items()) if p not in self._held and p not in self._skipped]
+        unread = (h.gap for p, h in sorted(self._holes.items()) if p not in self._held and p not in self._skipped)
+        return list(dict.fromkeys(unread))
 
     def is_empty(self) -> bool:
-        return len(self._held) == self._blanks and not self._holes
+        return len(self._held) == self._blanks and not (self._holes or self._hidden)
 
     def get(self, path: str) -> Held | None:
         return self._held.get(path)
@@ -108,9 +117,8 @@ class Catalogue:
         path = self._cited.get(source)
         if path in self._held:
             return path
-        return next(
-            (path for path in chain(self._held, self._holes) if source_id(self._store.name, path) == source), None
-        )
+        paths = self._held if self._store.only_project else chain(self._held, self._holes)
+        return next((path for path in paths if source_id(self._store.name, path) == source), None)
 
     def note_cited(self, source: str, path: str) -> None:
         if len(self._cited) > _MOST_CITED:
@@ -127,7 +135,10 @@ class Catalogue:
     def hold(self, path: str, held: Held) -> None:
         """Takes what reading a file showed, which may be that it has no readable text."""
         if problem := held.profile.problem:
-            if problem.code in (Code.NO_TEXT, Code.NOT_A_RECORD):
+            if problem.code is Code.FORBIDDEN:
+                self.drop(path)
+                self._hidden.add(path)
+            elif problem.code in (Code.NO_TEXT, Code.NOT_A_RECORD):
                 self.skip(path, problem.code)
             else:
                 self.add_hole(path, holes.unread_file(self._store, path, problem))
@@ -160,6 +171,7 @@ class Catalogue:
     def drop(self, path: str) -> None:
         self._holes.pop(path, None)
         self._unreadable.pop(path, None)
+        self._hidden.discard(path)
         if self._skipped.pop(path, None):
             self.__dict__.pop("first_skipped", None)
         if held := self._held.pop(path, None):
@@ -170,7 +182,7 @@ class Catalogue:
 
     def everything(self) -> dict[str, object]:
         """Its keys are the paths. A set of them would take five times the memory."""
-        return {**self._held, **self._holes, **self._skipped}
+        return {**self._held, **self._holes, **self._skipped, **dict.fromkeys(self._hidden)}
 
     def is_skipped_as(self, path: str, code: Code) -> bool:
         return self._skipped.get(path) is code
@@ -189,11 +201,11 @@ class Catalogue:
         return (days[at] for at in reversed(range(bisect_right(days, limit))) if self._filed[days[at]])
 
     def all_skipped(self) -> list[Gap]:
-        return [holes.skipped_file(self._store, path, code) for path, code in sorted(self._skipped.items())]
+        return [holes.skipped_file(self._store, path, code) for path, code in sorted(self._shown_skipped.items())]
 
     @cached_property
     def first_skipped(self) -> list[Gap]:
-        first = heapq.nsmallest(limits.GAPS_LISTED, self._skipped.items())
+        first = heapq.nsmallest(limits.GAPS_LISTED, self._shown_skipped.items())
         return [holes.skipped_file(self._store, path, code) for path, code in first]
 
     @cached_property

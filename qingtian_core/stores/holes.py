@@ -88,6 +88,10 @@ def mangled(store: Store, path: str) -> Hole:
 
 
 def _standing_gap(store: Store, path: str, problem: Problem, what: str = "was not read") -> Gap:
+    if store.only_project:  # Its name may be another project's.
+        return Gap(
+            store.name, "", Code.READ_ERROR, f"Something in {store.name} was not read. The owner can run `qt doctor`."
+        )
     shown = mask_name(path)
     parts = re.split(f"{re.escape(MASK)}|\ufffd+", shown)
     glob = "./" + "*".join(re.sub(r"[*?[]", r"[\g<0>]", part) for part in parts)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from qingtian_core.outcomes import Gap
-from qingtian_core.ports import Content, Index, Listing, Pace, Parser, Reader
-from qingtian_core.problems import Problem
+from qingtian_core.ports import Content, Index, Pace, Parser, Reader
+from qingtian_core.problems import Code, Fault, Problem
 from qingtian_core.records.entries import Record
 from qingtian_core.search.chunks import SearchIndex
 from qingtian_core.search.tokens import Tokeniser
@@ -18,6 +18,7 @@ from qingtian_core.stores.turns import Turns
 from qingtian_core.stores.upkeep import Upkeep
 
 _CATCH_UPS = 4
+_INTERRUPTED = Problem(Code.READ_ERROR, "Its listing was interrupted. Ask again.")
 
 
 class Outdated(Exception):
@@ -32,6 +33,9 @@ class Shelf:
     ) -> None:
         self.store = store
         self.turns = Turns()
+        self.refreshes = 0
+        self.trouble: Problem | None = None
+        """Why the last refresh failed, if it did. The catalogue then says nothing about the store."""
         self.cache = Cache(index, store.conventions.zone_name)
         self.texts = Texts(store, parser, self.cache)
         self.search = Searchable(search, tokeniser, reader)
@@ -51,12 +55,14 @@ class Shelf:
     def unlisted(self) -> list[Gap]:
         return self._upkeep.unlisted
 
-    def start_listing(self, pace: Pace) -> Listing:
-        """Returns at once, so that several stores can be listed side by side."""
-        return self._upkeep.start_listing(pace)
-
-    def refresh(self, pace: Pace, started: Listing | None = None, *, give_way: bool = False) -> None:
-        self._upkeep.refresh(started or self.start_listing(pace), pace, partial(self._must_stop, pace, give_way))
+    def refresh(self, pace: Pace, *, give_way: bool = False) -> None:
+        self.refreshes, self.trouble = self.refreshes + 1, _INTERRUPTED
+        try:
+            self._upkeep.refresh(pace, partial(self._must_stop, pace, give_way))
+        except Fault as fault:
+            self.trouble = fault.problem
+            raise
+        self.trouble = None
 
     def make_searchable(self, pace: Pace, *, give_way: bool = False) -> bool:
         """Returns whether it is, which it may not be if time ran out or files kept changing."""
@@ -95,6 +101,7 @@ class Shelf:
 
     def forget(self) -> None:
         self.cache.forget(list(self.cache.paths()))
+        self.trouble = _INTERRUPTED
         self.texts.forget()
         self.search.forget()
         self._upkeep = self._new_upkeep()

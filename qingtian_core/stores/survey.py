@@ -42,7 +42,7 @@ class Blindness:
 
     def over(self, days: Iterable[date]) -> tuple[Gap, ...]:
         named = (gap for day in days for gap in self.by_day.get(day, ())) if self.by_day else ()
-        return (*self.always, *dict.fromkeys(named))
+        return tuple(dict.fromkeys((*self.always, *named)))
 
 
 class Survey:
@@ -58,20 +58,14 @@ class Survey:
     def run(cls, shelves: Sequence[Shelf], pace: Pace, answer: Callable[["Survey"], T]) -> T:
         survey = cls(pace)
         with ExitStack() as locks:
-            started = {}
-            for shelf in shelves:
-                try:
-                    locks.enter_context(
-                        shelf.turns.taken() if pace.patience() is None else shelf.turns.taken(pace.timeout)
-                    )
-                    started[shelf] = shelf.start_listing(pace)
-                except Fault as fault:
-                    survey._lost.append(store_gap(shelf.store, fault.problem))
-            for shelf, listing in started.items():
-                try:
-                    shelf.refresh(pace, listing)
-                except Fault as fault:
-                    survey._lost.append(store_gap(shelf.store, fault.problem))
+            before = {shelf: shelf.refreshes for shelf in shelves}
+            troubles: Sequence[Problem | None] = [None] * len(shelves)
+            if len(shelves) > 1:  # First each under its own lock alone, so that a frozen one holds up no other.
+                troubles = pace.side_by_side([partial(_refreshed_apart, each, before[each], pace) for each in shelves])
+            for shelf, earlier in zip(shelves, troubles, strict=True):
+                trouble = earlier or _refreshed(shelf, before[shelf], pace, locks)
+                if trouble:
+                    survey._lost.append(store_gap(shelf.store, trouble))
                 else:
                     survey.shelves.append(shelf)
             while True:
@@ -88,7 +82,7 @@ class Survey:
     def coverage(self) -> Coverage:
         """With every gap, whatever its day."""
         holes = (hole for shelf in self.shelves for _, hole in sorted(shelf.catalogue.holes.items()))
-        return Coverage(self.stores_read, (*self._store_gaps(), *(hole.gap for hole in holes)))
+        return Coverage(self.stores_read, (*self._store_gaps(), *dict.fromkeys(hole.gap for hole in holes)))
 
     def unlisted(self) -> tuple[Gap, ...]:
         """The gaps behind which there may be files that the catalogues lack."""
@@ -172,6 +166,22 @@ class Survey:
         return self._lost + [indexing_gap(shelf) for shelf in self.shelves if shelf.unread]
 
 
+def _refreshed(shelf: Shelf, before: int, pace: Pace, locks: ExitStack) -> Problem | None:
+    """A listing that began after this call did is as fresh as its own, so callers who waited together share one."""
+    try:
+        locks.enter_context(shelf.turns.taken() if pace.patience() is None else shelf.turns.taken(pace.timeout))
+        if shelf.refreshes == before or shelf.trouble or shelf.unread:
+            shelf.refresh(pace)
+    except Fault as fault:
+        return fault.problem
+    return None
+
+
+def _refreshed_apart(shelf: Shelf, before: int, pace: Pace) -> Problem | None:
+    with ExitStack() as lock:
+        return _refreshed(shelf, before, pace, lock)
+
+
 def _start_again() -> None:
     raise Outdated
 
@@ -187,5 +197,5 @@ def indexing_gap(shelf: Shelf) -> Gap:
         name,
         "",
         Code.INDEXING,
-        f"{name} is being indexed, and files still to read: {shelf.unread:,}. Ask again shortly.",
+        f"{name} is being indexed. Ask again shortly.",
     )

@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 
 from qingtian_core.masking import mask
 from qingtian_core.ports import Pace, Parser
-from qingtian_core.problems import Code, Fault
+from qingtian_core.problems import Code, Fault, Problem
 from qingtian_core.records.entries import Entry, Record, describe
 from qingtian_core.records.filing import filing_of
 from qingtian_core.records.profile import Profile, profile_of
@@ -25,6 +25,7 @@ _LASTING = {
     Code.DOCUMENT_BROKEN,
     Code.FILE_TOO_LARGE,
 }
+_OF_ANOTHER_PROJECT = Problem(Code.FORBIDDEN, "It is not of this project.")
 _LARGE_BYTES = 32 * 1024
 _KEPT = {False: 32, True: 3}
 """How many small and how many large texts stay in memory. Daily notes must not push out a long log."""
@@ -110,7 +111,10 @@ class Texts:
             lines = _lines(masked)
             outline = evolve(self._parser.outline("\n".join(lines)), page_starts=decoded.page_starts)
             record = evolve(record, encoding=decoded.encoding, needs_masking=masked != decoded.text)
-            return Text(describe(path, record, lines, outline, store.conventions, store.project), lines)
+            record = describe(path, record, lines, outline, store.conventions, store.project)
+            if store.only_project and {entry.project for entry in record.entries} != {store.only_project}:
+                return Text(Record(digest, named_day=record.named_day, problem=_OF_ANOTHER_PROJECT), [])
+            return Text(record, lines)
         except Fault as fault:
             if fault.problem.code not in _LASTING:
                 raise

@@ -59,21 +59,20 @@ class Upkeep:
     def in_doubt(self) -> bool:
         return bool(self._absences)
 
-    def start_listing(self, pace: Pace) -> Listing:
+    def _list(self, pace: Pace) -> Listing:
         since_last, self._in_step = self._in_step, False  # A listing that breaks off is nothing to build on.
         return self._reader.list(since_last, pace.timeout)
 
-    def refresh(self, listing: Listing, pace: Pace, must_stop: Callable[[], bool]) -> None:
+    def refresh(self, pace: Pace, must_stop: Callable[[], bool]) -> None:
         """Raises `Fault` if the store as a whole cannot be read."""
         for pause in (*_PAUSES, None):
-            self._take_in(listing)
+            self._take_in(self._list(pace))
             self._follow_settings(pace)
             self._read_unread(pace, must_stop)
             self._absences = {p: n + 1 for p, n in self._absences.items() if n + 1 < _ABSENCES and self._is_absent(p)}
             if not self._absences or pause is None or pace.patience() == 0:
                 break
             pace.pause(pause)
-            listing = self.start_listing(pace)
         if self.catalogue.is_empty() and not self._unread:
             self._absences = {}
             raise Fault.of(_EMPTY)
@@ -184,7 +183,7 @@ class Upkeep:
         if notebooks != self._cache.notebooks:
             self._cache.notebooks, self.catalogue, self._in_step = notebooks, Catalogue(self._store), False
             self._texts.forget()
-            self._take_in(self.start_listing(pace))
+            self._take_in(self._list(pace))
         for path, problem in self._settings.problems.items():
             self.catalogue.add_hole(path, holes.unread_file(self._store, path, problem))
             self._in_step = False

@@ -1,15 +1,17 @@
 """Asks one question through each front door, and returns the answer as JSON data."""
 
 import json
+from uuid import uuid4
 
 import anyio
 import mcp
 
 from qingtian_adapters import open_memory, to_json
-from qingtian_adapters.mcp.server import BackgroundIndexing, build_server
+from qingtian_adapters.mcp.server import build_server
 from qingtian_adapters.mcp.tools import QUERY_TOOL
 from qingtian_cli.command import EXIT_CODES
 from tests.conftest import Qt
+from tests.http.servers import api, client_of, new_token
 
 
 def by_library(location, now, question, **options):
@@ -27,7 +29,7 @@ def by_command(location, now, question, **options):
 
 def by_mcp(location, now, question, **options):
     async def call(transport):
-        async with mcp.Client(build_server(transport, BackgroundIndexing(transport))) as client:
+        async with mcp.Client(build_server(lambda context: transport)) as client:
             return await client.call_tool(QUERY_TOOL, {"query": question, **options})
 
     with open_memory(location, now=now) as memory:
@@ -37,4 +39,9 @@ def by_mcp(location, now, question, **options):
     return result.structured_content
 
 
-DOORS = {"library": by_library, "command": by_command, "mcp": by_mcp}
+def by_http(location, now, question, **options):
+    with api(location, now=now) as url, client_of(url, new_token(uuid4().hex, "--from", location)) as client:
+        return client.post("/v1/query", json={"query": question, **options}).json()
+
+
+DOORS = {"library": by_library, "command": by_command, "mcp": by_mcp, "http": by_http}

@@ -14,10 +14,10 @@ from tests.samples import LAST_NIGHT, ON_THE_15TH, QT, ROOT, write
 REVISIONS = {"2026-07-28": {}, "2025-11-25": {"mode": "legacy"}}
 
 
-def served(arguments, talk, revision="2026-07-28", **environment):
+def served(arguments, talk, revision="2026-07-28", now=("--now", ON_THE_15TH), **environment):
     parameters = mcp.StdioServerParameters(
         command=QT[0],
-        args=[*QT[1:], "mcp", "--now", ON_THE_15TH, *map(str, arguments)],
+        args=[*QT[1:], "mcp", *now, *map(str, arguments)],
         env={**os.environ, **environment},
         cwd=ROOT,
     )

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from qingtian_adapters.audit import AuditLog
-from qingtian_adapters.audit_trail import find_call, latest_calls
+from qingtian_adapters.audit_trail import Sieve, find_call, trail_of
 from qingtian_adapters.wire import to_data
 from qingtian_core import Code, Fault, Status
 from qingtian_core.audit import Admission, Citation, Conclusion
@@ -15,6 +15,10 @@ from tests.fakes import FakeAudit
 
 ADMISSION = Admission(Operation.QUERY, "local", 1, ("nas",), None, "昨晚 rollback")
 CONCLUSION = Conclusion(Status.FOUND, sources=(Citation("s1", "nas", "记录.md", "ab" * 32, ((1, 3),)),))
+
+
+def latest_calls(path, limit):
+    return trail_of(path, limit, Sieve()).calls
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from qingtian_adapters.credentials import CredentialsFile
+from qingtian_adapters.credentials import CredentialsFile, bearer_of
 from qingtian_adapters.wire import to_json
 from qingtian_core import Fault
 from qingtian_core.credentials import Credential
@@ -20,12 +20,13 @@ def test_local_exists_from_the_start_and_a_change_shows_at_once(kind, path):
     assert credentials.find("local").may_see("any store")
     assert credentials.find("guest") is None
 
-    revoked = Credential("local", 2, revoked=True, stores=("nas",))
+    revoked = Credential("local", 2, revoked=True, stores=("nas",), digest=bearer_of("qtk_x").digest)
     if kind == "fake":
         credentials.known["local"] = revoked
     else:
         path.write_text(to_json({"format": 1, "credentials": [revoked]}))
-    assert credentials.find("local") == revoked
+    assert credentials.find("local") == credentials.find(bearer_of("qtk_x")) == revoked
+    assert credentials.find(bearer_of("local")) is None
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"format": 1}', '{"format": 2, "credentials": []}'])
