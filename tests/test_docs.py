@@ -63,6 +63,11 @@ def test_every_command_and_flag_is_documented():
     assert [word for word in walk("qt", main) if word not in page("docs/commands.md")] == []
 
 
+def test_the_guides_ports_are_those_of_the_units_and_the_profile(qt):
+    ports = re.compile(r"127\.0\.0\.1:([0-9]+)")
+    assert set(ports.findall(page("docs/chatgpt.md"))) == set(ports.findall(qt("connect", "chatgpt").stdout))
+
+
 def test_links_lead_somewhere():
     for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for target in re.findall(r"\]\((?!https?:)([^)#]+)", page(path)):
