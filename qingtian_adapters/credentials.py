@@ -38,9 +38,9 @@ class CredentialsFile:
         if isinstance(caller, str):
             found = known.get(caller)
         else:
-            found = next(
-                (each for each in known.values() if hmac.compare_digest(each.digest or "", caller.digest)), None
-            )
+            found = next((each for each in known.values() if _among(caller, [each.digest or ""])), None)
+            if not found and (former := next((each for each in known.values() if _among(caller, each.retired)), None)):
+                return evolve(former, revoked=True)
         return evolve(found, revoked=True) if found and found.expires and found.expires <= datetime.now(UTC) else found
 
     def everyone(self) -> dict[str, Credential]:
@@ -59,6 +59,10 @@ class CredentialsFile:
         except FileNotFoundError:
             write_private(self._path, to_json(_Stored(FORMAT, (Credential(LOCAL),))).encode(), replace=False)
             return self._file.read()
+
+
+def _among(bearer: Bearer, digests: Iterable[str]) -> bool:
+    return any(hmac.compare_digest(digest, bearer.digest) for digest in digests)
 
 
 def _parse(data: bytes) -> dict[str, Credential]:

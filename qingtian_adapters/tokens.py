@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 
 from attrs import evolve
 
@@ -14,6 +14,8 @@ from qingtian_core.arguments import quoted
 from qingtian_core.credentials import LOCAL, Credential
 from qingtian_core.masking import printable
 from qingtian_core.problems import Code, Refusal
+
+_RETIRED_KEPT = 20
 
 
 def create_token(
@@ -46,6 +48,8 @@ def rotate_token(home: Home, name: str, expires: datetime | None) -> str:
     def rotate(old: Credential | None) -> Credential:
         if old is None or old.revoked or old.digest is None:
             raise _invalid(f"There is no active token “{quoted(name)}”. See `qt token list`, or create one.")
+        if not expires and old.expires and old.expires <= datetime.now(UTC):
+            raise _invalid(f"The token {name} has expired. Give --expires to renew it.")
         return evolve(old, version=old.version + 1, digest=bearer_of(token).digest, expires=expires or old.expires)
 
     _change(home, name, rotate)
@@ -71,7 +75,11 @@ def _change(home: Home, name: str, change: Callable[[Credential | None], Credent
     with locked(home):
         file = CredentialsFile(home.credentials)
         known = file.everyone()
-        file.write((known | {name: change(known.get(name))}).values())
+        old = known.get(name)
+        new = change(old)
+        if old and old.digest and old.digest != new.digest:
+            new = evolve(new, retired=(*old.retired, old.digest)[-_RETIRED_KEPT:])
+        file.write((known | {name: new}).values())
 
 
 def _invalid(message: str) -> Refusal:

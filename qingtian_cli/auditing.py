@@ -1,5 +1,7 @@
 """qt audit."""
 
+from datetime import timedelta
+
 import click
 
 from qingtian_adapters.audit_trail import AuditedCall, Sieve, find_call, trail_of
@@ -19,7 +21,7 @@ def audit() -> None:
 @audit.command("list")
 @click.option("--limit", type=click.IntRange(min=1), default=50, show_default=True, help="How many calls to list.")
 @click.option("--since", metavar="ISO", help="Only calls from this time on. Without an offset it is in the zone.")
-@click.option("--until", metavar="ISO", help="Only calls up to this time.")
+@click.option("--until", metavar="ISO", help="Only calls up to this time, or to the end of this day.")
 @click.option("--credential", "--as", type=TEXT, metavar="NAME", help="Only this credential's calls.")
 @click.option("--status", "--outcome", type=click.Choice(list(map(str, Status))), help="Only calls that ended so.")
 @json_flag
@@ -34,6 +36,8 @@ def list_calls(
     first, last = (
         moment(text, zone_named(ConfigFile(home.config).read().timezone)) if text else None for text in (since, until)
     )
+    if last and until and len(until) <= len("2026-09-15"):
+        last += timedelta(days=1, milliseconds=-1)
     trail = trail_of(home.audit_log, limit, Sieve(first, last, credential, status))
     finish(Status.FOUND, trail, as_json, lambda: trail_view(trail))
 

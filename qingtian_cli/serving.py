@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection
+from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
@@ -11,10 +12,12 @@ from qingtian_adapters import open_memory
 from qingtian_adapters.api.addresses import ADAPTER_PORT, API_PORT, TOKEN_VARIABLE, is_loopback, safe_for_a_token
 from qingtian_adapters.background import Background
 from qingtian_adapters.config import ConfigFile
+from qingtian_adapters.credentials import bearer_of
 from qingtian_adapters.home import Home
 from qingtian_cli import terminal
 from qingtian_cli.command import TEXT, Command, F, reading_flags
 from qingtian_core import Code, Fault, Refusal
+from qingtian_core.admission import Gate
 from qingtian_core.credentials import LOCAL
 from qingtian_core.ports import Transport
 
@@ -79,7 +82,7 @@ def mcp(
 
     with open_memory(*locations, **flags, credential=credential or LOCAL, served=True) as memory:
         background = Background(memory.transport)
-        remote, own_token = (_remote(api), _own_token()) if api else (None, "")
+        remote, own_token = (_remote(api, memory.transport.gate), _own_token()) if api else (None, "")
         transport = remote(own_token) if remote else background.transport()
         if not http:
             serve_stdio(transport, (lambda: None) if remote else background.start)
@@ -108,13 +111,15 @@ def _own_token() -> str:
     return token
 
 
-def _remote(api: str) -> Callable[[str], Transport]:
+def _remote(api: str, gate: Gate) -> Callable[[str], Transport]:
     from qingtian_adapters.api.client import RemoteTransport, http_client
 
     url, config = safe_for_a_token(api), ConfigFile(Home.find().config).read()
     seconds = config.deadline_seconds * 0.97  # The API gives up on a store sooner, and says why.
     client = click.get_current_context().with_resource(http_client(seconds))
-    return lambda token: RemoteTransport(client, url, token, seconds, config.timezone)
+    return lambda token: RemoteTransport(
+        client, url, token, seconds, config.timezone, partial(gate.give_up, bearer_of(token))
+    )
 
 
 def _listen(

@@ -16,7 +16,7 @@ from qingtian_core.checks.results import Comparison, Verification
 from qingtian_core.credentials import Caller, Credential, Operation
 from qingtian_core.outcomes import Failed, Refused, Status
 from qingtian_core.ports import AuditSink, Credentials
-from qingtian_core.problems import Code, Problem, QingtianError, Refusal
+from qingtian_core.problems import Code, Fault, Problem, QingtianError, Refusal
 from qingtian_core.stores.shelf import Shelf
 
 R = TypeVar("R", Answer, Verification, Comparison, Shown, Inventory, Indexed)
@@ -80,9 +80,20 @@ class Gate:
 
     def turn_away(self, caller: Caller, credential: Credential | None, code: Code) -> str | None:
         """Records a request that a server refused before it became a call."""
-        receipt = self.audit.admit(Admission(Operation.CONNECT, *_named(caller, credential), (), code, ""))
+        return self._record(Admission(Operation.CONNECT, *_named(caller, credential), (), code, ""), Status.REFUSED)
+
+    def give_up(self, caller: Caller, operation: Operation, subject: str, outcome: Failed | Refused) -> str | None:
+        """Records a call that an adapter could not pass on, or else it would look as if it had never come."""
+        try:
+            named = _named(caller, self.credentials.find(caller))
+            return self._record(Admission(operation, *named, (), outcome.problem.code, subject), outcome.status)
+        except Fault:  # It has failed already, and quotes nothing.
+            return None
+
+    def _record(self, admission: Admission, status: Status) -> str | None:
+        receipt = self.audit.admit(admission)
         if receipt:
-            self.audit.conclude(receipt, Conclusion(Status.REFUSED, code))
+            self.audit.conclude(receipt, Conclusion(status, admission.denied))
         return receipt
 
     def _outcome_of(self, error: Exception) -> Failed | Refused:
@@ -114,7 +125,11 @@ def _authorised(credential: Credential | None, operation: Operation) -> Credenti
 
 def _chosen(shelves: Sequence[Shelf], names: Sequence[str], credential: Credential) -> list[Shelf]:
     """A store that the credential may not see looks exactly like one that does not exist."""
-    visible = {shelf.store.name: shelf for shelf in shelves if credential.may_see(shelf.store.name)}
+    visible = {
+        shelf.store.name: shelf
+        for shelf in shelves
+        if credential.may_see(shelf.store.name) and credential.may_see_a_store_of(shelf.store.project)
+    }
     if not visible:
         step = "Add one with `qt store add FOLDER`" + (
             ", or use `--from FOLDER`" if credential.stores is None else ", and a token for it"

@@ -44,9 +44,14 @@ class Credential:
     expires: datetime | None = None
     digest: str | None = field(default=None, repr=False)
     """Of its token, if it has one."""
+    retired: tuple[str, ...] = field(default=(), repr=False)
+    """The digests of its earlier tokens, so that whoever still tries one is refused under its name."""
 
     def may_see(self, store: str) -> bool:
         return self.stores is None or store in self.stores
+
+    def may_see_a_store_of(self, project: str | None) -> bool:
+        return self.project is None or project in (None, self.project)
 
     def may_perform(self, operation: Operation) -> bool:
         return self.operations is None or operation in self.operations

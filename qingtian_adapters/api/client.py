@@ -1,20 +1,21 @@
 """The transport port, bound to a Memory API elsewhere. Whatever goes wrong on the way is `failed`."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from time import monotonic
 from typing import Any, TypeVar
 
 import httpx
-from attrs import field, fields_dict, frozen
+from attrs import evolve, field, fields_dict, frozen
 
 from qingtian_adapters.api.addresses import TOKEN_VARIABLE
 from qingtian_adapters.api.openapi import OPERATIONS
 from qingtian_adapters.readers.deadline import within
 from qingtian_adapters.wire import MALFORMED, from_data
-from qingtian_core import Answer, Code, Comparison, Fault, Problem, Shown, Status, Verification
-from qingtian_core.arguments import subject_in
-from qingtian_core.outcomes import Failed
+from qingtian_core import Answer, Code, Comparison, Fault, Problem, QingtianError, Refusal, Shown, Status, Verification
+from qingtian_core.arguments import FETCH, check, subject_in
+from qingtian_core.credentials import Operation
+from qingtian_core.outcomes import Failed, Refused
 from qingtian_core.service import unanswered_call
 
 R = TypeVar("R", Answer, Verification, Comparison, Shown)
@@ -48,7 +49,8 @@ def exchange(client: httpx.Client, seconds: float, url: str, token: str, body: o
     """Raises `Fault`. httpx times each read apart, so a reply that trickles needs the deadline around it."""
     headers = {"content-type": "application/json", "accept": "application/json, text/event-stream"}
     headers |= {"authorization": f"Bearer {token}"} if token else {}
-    content, ends = None if body is None else json.dumps(body), monotonic() + seconds
+    content = None if body is None else json.dumps(body, ensure_ascii=False).encode(errors="surrogatepass")
+    ends = monotonic() + seconds
 
     def send() -> tuple[int, bytes]:
         data = bytearray()
@@ -77,6 +79,8 @@ class RemoteTransport:
     token: str = field(repr=False)
     seconds: float
     timezone: str
+    record: Callable[[Operation, str, Failed | Refused], str | None]
+    """Audits a call that got no answer from the API, and gives its receipt."""
 
     def query(self, arguments: Mapping[str, object]) -> Answer:
         return self._post("query", arguments, Answer)
@@ -91,20 +95,26 @@ class RemoteTransport:
         return self._post("compare", arguments, Comparison)
 
     def fetch(self, arguments: Mapping[str, object]) -> Shown:
-        id = arguments.get("id")
-        # Anything but letters and digits is no id, and must not become a part of the path.
-        named = id if isinstance(id, str) and id.isascii() and id.isalnum() and len(id) < 99 else "-"
+        subject = subject_in(FETCH, arguments)
         try:
-            return self._ask(f"/v1/sources/{named}", None, Shown)
-        except Fault as fault:
-            return Shown(status=Status.FAILED, error=fault.problem)
+            id = check(FETCH, arguments)["id"]
+            # Anything but letters and digits is no id, and must not become a part of the path.
+            return self._ask(
+                f"/v1/sources/{id if id.isascii() and id.isalnum() and len(id) < 99 else '-'}", None, Shown
+            )
+        except QingtianError as error:
+            outcome = Refused(error.problem) if isinstance(error, Refusal) else Failed(error.problem)
+            return Shown(
+                status=outcome.status, error=error.problem, receipt=self.record(Operation.SHOW, subject, outcome)
+            )
 
     def _post(self, operation: str, arguments: Mapping[str, object], reply: type[A]) -> A:
         try:
             return self._ask(f"/v1/{operation}", dict(arguments), reply)
         except Fault as fault:
-            subject = subject_in(OPERATIONS[operation][0], arguments)
-            return unanswered_call(reply, subject, self.timezone, Failed(fault.problem))
+            subject, outcome = subject_in(OPERATIONS[operation][0], arguments), Failed(fault.problem)
+            receipt = self.record(Operation.QUERY if reply is Answer else Operation(operation), subject, outcome)
+            return evolve(unanswered_call(reply, subject, self.timezone, outcome), receipt=receipt)
 
     def _ask(self, path: str, body: object, kind: type[R]) -> R:
         status, content = exchange(self.client, self.seconds, self.url + path, self.token, body)

@@ -24,7 +24,7 @@ BODY_SECONDS = 10
 CALLS_AT_ONCE, CALLS_AT_ONCE_EACH = 256, 64
 CALLS_A_MINUTE = 12_000
 TRANSPORT = "qingtian.transport"
-"""The key under which a route finds its caller's transport in the request's scope."""
+"""The key under which a route finds, in the request's scope, a function that gives its caller's transport."""
 
 _FOREIGN = Problem(Code.FOREIGN_HOST, "This server does not answer to that host or origin. See --allow-host.")
 _TOO_MANY = Problem(
@@ -32,6 +32,7 @@ _TOO_MANY = Problem(
 )
 _TOO_LONG = Problem(Code.LIMIT_EXCEEDED, f"The body is past the cap of {BODY_BYTES >> 20} MiB. Send less.")
 _TOO_SLOW = Problem(Code.INVALID_ARGUMENT, f"The body did not arrive within {BODY_SECONDS} seconds. Send it again.")
+_MALFORMED = Problem(Code.INVALID_ARGUMENT, "No route takes this request. See /openapi.json.")
 _HEADERS = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "1"}, 413: {"connection": "close"}}
 _NOBODY = Bearer("none")
 
@@ -88,6 +89,9 @@ class Guard:
         if visitor.transport is None:
             return await self._turn_away(visitor, 401, UNAUTHENTICATED)
 
+        if scope["path"] == "/mcp" and scope["method"] != "POST":  # There is nothing to stream, and no session to end.
+            return Response(None, 405, {"allow": "POST"})
+
         name = visitor.credential.name if visitor.credential else ""
         crowded = self._running[name] >= CALLS_AT_ONCE_EACH or self._running.total() >= CALLS_AT_ONCE
         if crowded or not self._rates.setdefault(name, Bucket(CALLS_A_MINUTE, CALLS_A_MINUTE)).take():
@@ -97,10 +101,26 @@ class Guard:
             body = await _body(headers, receive)
             if isinstance(body, Problem):
                 return await self._turn_away(visitor, 413 if body is _TOO_LONG else 408, body)
-            await self._app({**scope, TRANSPORT: visitor.transport}, _replaying(body, receive), send)
+            await self._route(visitor, scope, _replaying(body, receive), send)
         finally:
             self._running[name] -= 1
         return None
+
+    async def _route(self, visitor: Visitor, scope: Scope, receive: Receive, send: Send) -> None:
+        """A request that is rejected before any use case sees it is audited here."""
+        used = False
+
+        def transport() -> Transport | None:
+            nonlocal used
+            used = True
+            return visitor.transport
+
+        async def watching(message: Message) -> None:
+            if message.get("status", 0) >= 400 and not used:
+                await self._turn_away(visitor, message["status"], _MALFORMED)
+            await send(message)
+
+        await self._app({**scope, TRANSPORT: transport}, receive, watching)
 
     def _foreign(self, headers: Headers) -> int | None:
         """A page on another site can reach loopback through the owner's browser, but cannot forge these."""

@@ -31,11 +31,11 @@ async def _call(operation: str, request: Request) -> Response:
     except (ValueError, RecursionError):
         arguments = None
     # The use case refuses anything but an object, so that this refusal is audited like any other.
-    return _response(await on_a_thread(getattr(request.scope[TRANSPORT], operation), _object(arguments)))
+    return _response(await on_a_thread(getattr(request.scope[TRANSPORT](), operation), _object(arguments)))
 
 
 async def _source(request: Request) -> Response:
-    shown: Shown = await on_a_thread(request.scope[TRANSPORT].fetch, {**request.query_params, **request.path_params})
+    shown: Shown = await on_a_thread(request.scope[TRANSPORT]().fetch, {**request.query_params, **request.path_params})
     return json_response(shown, 404) if shown.status is Status.NO_MATCH else _response(shown)
 
 

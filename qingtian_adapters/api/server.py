@@ -20,7 +20,7 @@ _SHUTDOWN_SECONDS = 3
 
 
 def build_app(gate: Gate, identify: Identify, allowed_hosts: Collection[str], *, with_api: bool) -> ASGIApp:
-    server = build_server(lambda context: getattr(context.request, "scope", {})[TRANSPORT])
+    server = build_server(lambda context: getattr(context.request, "scope", {})[TRANSPORT]())
     app = server.streamable_http_app(
         stateless_http=True,
         json_response=True,

@@ -38,6 +38,8 @@ def build_server(transport_of: Callable[[ServerRequestContext[Any]], Transport])
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         if params.name not in _OPERATIONS:
+            # A use case refuses this argument, so that the call is audited and is not taken for a blocked one.
+            await on_a_thread(transport_of(context).query, {"(an unknown tool)": None})
             raise MCPError(types.INVALID_PARAMS, f"There is no tool “{quoted(params.name)}”. List the tools again.")
         arguments = params.arguments or {}
         reply = await on_a_thread(getattr(transport_of(context), _OPERATIONS[params.name]), arguments)

@@ -42,7 +42,7 @@ def replying(status, body=b"", headers=(), *, trickle=False):
 
 def codes(url, seconds=10):
     with http_client(seconds) as client:
-        remote = RemoteTransport(client, url, "qtk_x", seconds, "UTC")
+        remote = RemoteTransport(client, url, "qtk_x", seconds, "UTC", lambda operation, *_: f"for {operation}")
         replies = [
             remote.query({"query": "昨晚"}),
             remote.search({"query": "x"}),
@@ -51,6 +51,7 @@ def codes(url, seconds=10):
             remote.fetch({"id": "s1"}),
         ]
     assert {reply.status for reply in replies} == {Status.FAILED}
+    assert [reply.receipt[4:] for reply in replies] == ["query", "query", "verify", "compare", "show"]
     return {reply.error.code for reply in replies}
 
 

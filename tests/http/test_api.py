@@ -3,6 +3,8 @@
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -126,3 +128,14 @@ def test_the_audit_list_is_filtered_and_says_when_each_caller_was_last_seen(clie
     assert (listed("--credential", "chat"), listed("--status", "no_match")) == (receipts, receipts[:1])
     assert (listed("--since", "2020-01-01"), listed("--until", "2020-01-01"), listed("--as", "x")) == (receipts, [], [])
     assert "chat" in json.dumps(qt.json("audit", "list", "--status", "failed")["last_seen"])
+    today = datetime.now(UTC).astimezone(ZoneInfo("Asia/Kuala_Lumpur")).date()
+    assert listed("--until", today) == receipts
+
+
+def test_a_request_that_no_use_case_takes_is_audited_once(client, qt):
+    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "renamed"}}
+    client.post("/mcp", json=call)
+    client.post("/mcp", content="{", headers={"content-type": "application/json"})
+    client.post("/v1/query", json={})
+    assert [client.get(path).status_code for path in ("/v1/nope", "/v1/query", "/mcp")] == [404, 405, 405]
+    assert len(qt.json("audit", "list", "--as", "chat", "--status", "refused")["calls"]) == 5

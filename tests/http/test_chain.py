@@ -16,6 +16,8 @@ def test_the_whole_chain_answers_and_each_broken_link_is_a_failure(samba, qt, ho
     def failure():
         answer = over_mcp(adapter.url, token)
         assert (answer["status"], answer["items"], answer["fallback"]) == ("failed", [], None)
+        call = qt.json("audit", "show", answer["receipt"])
+        assert (call["admission"]["credential"], call["outcome"]["status"]) == ("chatgpt", "failed")
         return answer["error"]["code"]
 
     def doctor():
@@ -51,6 +53,10 @@ def test_the_whole_chain_answers_and_each_broken_link_is_a_failure(samba, qt, ho
             assert failure() == "api_timed_out"
             api.kill()
             assert (failure(), doctor()) == ("api_unreachable", {"api": "failed"})
+            qt("token", "rotate", "chatgpt")
+            with client_of(adapter.url, token) as late:
+                assert late.post(adapter.url).status_code == 401
+            assert len(qt.json("audit", "list", "--as", "chatgpt", "--status", "refused")["calls"]) == 1
             adapter.kill()
             adapter.wait()
             with pytest.raises(ExceptionGroup):

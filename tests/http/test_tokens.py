@@ -41,6 +41,7 @@ def test_rotation_revocation_and_expiry_bite_on_the_next_call(qt, nas, home):
         past = datetime(2020, 1, 1, tzinfo=UTC)
         file.write(evolve(each, expires=past) if each.expires else each for each in file.everyone().values())
         assert (ask(url, second), ask(url, brief)) == (401, 401)
+    assert qt("token", "rotate", "brief").exit_code == 2
     assert [each["state"] for each in qt.json("token", "list")["tokens"]] == ["active", "revoked", "expired"]
     kept = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file()) + qt("token", "list").stdout_bytes
     assert not any(token.encode() in kept for token in (first, second, brief))
@@ -80,3 +81,11 @@ def test_a_projects_token_sees_nothing_of_another_project_in_its_store(qt, tmp_p
         assert "13-secret" not in json.dumps(everything_seen(url, limited))
         with client_of(url, limited) as client:
             assert client.get(f"/v1/sources/{hidden}").json()["text"] in (None, "")
+
+
+def test_a_projects_token_does_not_know_of_another_projects_store(qt, nas, tmp_path):
+    qt("store", "add", nas, "--project", "kiln")
+    with api() as url:
+        alone = everything_seen(url, new_token("first", "--project", "kiln"))
+        qt("store", "add", write(tmp_path / "private", {"2026-09-14.doc": "x"}), "--project", "merger")
+        assert everything_seen(url, new_token("second", "--project", "kiln")) == alone

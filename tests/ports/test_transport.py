@@ -23,7 +23,7 @@ def transport(request, tmp_path):
             yield memory.transport
     else:
         with api(nas, now=NOW) as url, http_client(30) as client:
-            yield RemoteTransport(client, url, new_token("chat", "--from", nas), 30, "UTC")
+            yield RemoteTransport(client, url, new_token("chat", "--from", nas), 30, "UTC", lambda *_: None)
 
 
 def test_each_call_is_answered_and_a_bad_one_refused(transport):
