@@ -17,8 +17,9 @@ def candidates(
     found = list(index.newest(essential, within, breadth))
     if len(found) == breadth:  # Older ones may be better: those named after the topic, and those with its very phrase.
         titled = TITLED + max(essential, key=lambda key: (weights[key], key))
-        found += index.newest({*essential, titled}, within, breadth // 4)
-        found += index.newest(weights, within, breadth // 4) if len(weights) > len(essential) else []
+        better = list(index.newest({*essential, titled}, within, breadth // 4))
+        better += index.newest(weights, within, breadth // 4) if len(weights) > len(essential) else []
+        found = list({chunk.order: chunk for chunk in better + found}.values())[:breadth]
     elif len(weights) > 1:
         whole = {key: max(1, round(weight * 100)) for key, weight in weights.items()}  # So that sums are exact.
         found += index.heaviest(whole, within, breadth)
