@@ -14,7 +14,7 @@ from qingtian_core.arguments import Parameter, check, quoted, subject_in
 from qingtian_core.audit import Admission, Conclusion, conclusion_of
 from qingtian_core.checks.results import Comparison, Verification
 from qingtian_core.credentials import Caller, Credential, Operation
-from qingtian_core.outcomes import Failed, Refused, Status
+from qingtian_core.outcomes import Failed, Refused, Status, outcome_of
 from qingtian_core.ports import AuditSink, Credentials
 from qingtian_core.problems import Code, Fault, Problem, QingtianError, Refusal
 from qingtian_core.stores.shelf import Shelf
@@ -98,7 +98,7 @@ class Gate:
 
     def _outcome_of(self, error: Exception) -> Failed | Refused:
         if isinstance(error, QingtianError):
-            return Refused(error.problem) if isinstance(error, Refusal) else Failed(error.problem)
+            return outcome_of(error)
         self.report_crash(error)
         return Failed(crash_problem(error))
 

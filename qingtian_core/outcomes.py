@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from attrs import frozen
 
-from qingtian_core.problems import Code, Problem
+from qingtian_core.problems import Code, Problem, QingtianError, Refusal
 
 
 class Status(StrEnum):
@@ -98,3 +98,7 @@ def judge(hits: int, coverage: Coverage) -> Found | NoMatch | Partial | Failed:
 
 def problem_of(outcome: Outcome) -> Problem | None:
     return outcome.problem if isinstance(outcome, Failed | Refused) else None
+
+
+def outcome_of(error: QingtianError) -> Failed | Refused:
+    return Refused(error.problem) if isinstance(error, Refusal) else Failed(error.problem)

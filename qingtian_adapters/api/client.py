@@ -12,10 +12,10 @@ from qingtian_adapters.api.addresses import TOKEN_VARIABLE
 from qingtian_adapters.api.openapi import OPERATIONS
 from qingtian_adapters.readers.deadline import within
 from qingtian_adapters.wire import MALFORMED, from_data
-from qingtian_core import Answer, Code, Comparison, Fault, Problem, QingtianError, Refusal, Shown, Status, Verification
+from qingtian_core import Answer, Code, Comparison, Fault, Problem, QingtianError, Shown, Status, Verification
 from qingtian_core.arguments import FETCH, check, subject_in
 from qingtian_core.credentials import Operation
-from qingtian_core.outcomes import Failed, Refused
+from qingtian_core.outcomes import Failed, Refused, outcome_of
 from qingtian_core.service import unanswered_call
 
 R = TypeVar("R", Answer, Verification, Comparison, Shown)
@@ -103,7 +103,7 @@ class RemoteTransport:
                 f"/v1/sources/{id if id.isascii() and id.isalnum() and len(id) < 99 else '-'}", None, Shown
             )
         except QingtianError as error:
-            outcome = Refused(error.problem) if isinstance(error, Refusal) else Failed(error.problem)
+            outcome = outcome_of(error)
             return Shown(
                 status=outcome.status, error=error.problem, receipt=self.record(Operation.SHOW, subject, outcome)
             )

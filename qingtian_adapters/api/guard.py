@@ -32,7 +32,6 @@ _TOO_MANY = Problem(
 )
 _TOO_LONG = Problem(Code.LIMIT_EXCEEDED, f"The body is past the cap of {BODY_BYTES >> 20} MiB. Send less.")
 _TOO_SLOW = Problem(Code.INVALID_ARGUMENT, f"The body did not arrive within {BODY_SECONDS} seconds. Send it again.")
-_MALFORMED = Problem(Code.INVALID_ARGUMENT, "No route takes this request. See /openapi.json.")
 _HEADERS = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "1"}, 413: {"connection": "close"}}
 _NOBODY = Bearer("none")
 
@@ -117,7 +116,7 @@ class Guard:
 
         async def watching(message: Message) -> None:
             if message.get("status", 0) >= 400 and not used:
-                await self._turn_away(visitor, message["status"], _MALFORMED)
+                await self._record(visitor, Code.INVALID_ARGUMENT)
             await send(message)
 
         await self._app({**scope, TRANSPORT: transport}, receive, watching)
@@ -135,11 +134,13 @@ class Guard:
         return None if origin is None or origin.lower() in (f"http://{host}", f"https://{host}") else 403
 
     async def _turn_away(self, visitor: Visitor, http_status: int, problem: Problem) -> Response:
+        return error_response(http_status, problem, await self._record(visitor, problem.code))
+
+    async def _record(self, visitor: Visitor, code: Code) -> str | None:
         try:
-            receipt = await on_a_thread(self._gate.turn_away, visitor.caller, visitor.credential, problem.code)
+            return await on_a_thread(self._gate.turn_away, visitor.caller, visitor.credential, code)
         except Fault:  # It is refused all the same, and a stranger learns nothing of the disk.
-            receipt = None
-        return error_response(http_status, problem, receipt)
+            return None
 
 
 async def _body(headers: Headers, receive: Receive) -> bytes | Problem:

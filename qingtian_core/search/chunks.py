@@ -118,11 +118,12 @@ def _runs(entries: Sequence[Entry], lines: list[str]) -> Iterator[list[int]]:
 
 def _part(place: int, entries: Sequence[Entry], lines: list[str], plain: list[str], tokeniser: Tokeniser) -> Part:
     entry = entries[place]
-    tokens = tokeniser.tokens("\n".join(plain[entry.first - 1 : entry.last]))
+    own = plain[entry.first - 1 : entry.last]
+    tokens = tokeniser.tokens("\n".join(own))
     if entry.continues:
-        tokens = [*tokeniser.tokens(tokeniser.plain(entry.heading) + ","), *tokens]
+        tokens = [*tokeniser.tokens(tokeniser.plain(entry.heading) + STOP), *tokens]
     following = entries[place + 1] if place + 1 < len(entries) else None
-    tail, own = "", plain[entry.first - 1 : entry.last]
+    tail = ""
     if following and following.continues and following.first == entry.last + 1:
         tail = "\n".join(plain[entry.last : min(following.last, entry.last + 3)])[:_TAIL_CHARACTERS]
     if differing := lines_displayed_otherwise(own):

@@ -76,13 +76,17 @@ def rank(topic: Topic, shelves: Sequence[Shelf], within: Within, breadth: int) -
     enough, matches = coverage.enough, list(_matches(topic, counted, rarities, coverage))
     if not any(match.coverage >= enough for match in matches):
         # Before saying that there is none, look at every chunk whose keys could be enough.
+        weights, least = coverage.bounds()
+
+        def is_strong(each: _Counted) -> bool:
+            return any(match.coverage >= enough for match in _matches(topic, [each], rarities, coverage))
+
+        overlooked: list[_Counted] = []
         for shelf in shelves:
-            possible = counting(shelf, shelf.search.index.reaching(*coverage.bounds(), within))
-            strong = (
-                c for c in possible if any(m.coverage >= enough for m in _matches(topic, [c], rarities, coverage))
-            )
-            counted += islice(strong, breadth)
-        matches = list(_matches(topic, counted, rarities, coverage))
+            possible = counting(shelf, shelf.search.index.reaching(weights, least, within))
+            overlooked += islice(filter(is_strong, possible), breadth)
+        if overlooked:
+            matches = list(_matches(topic, counted + overlooked, rarities, coverage))
     matches.sort(key=lambda match: (-match.score, -match.chunk.order, match.part.entry))
     return Ranking(
         tuple(match for match in matches if match.coverage >= enough),
