@@ -55,7 +55,9 @@ class Served:
         return self._service.fetch(arguments)
 
     def _carried_on(self, reply: A) -> A:
-        if any(gap.code is Code.INDEXING for gap in reply.gaps):
+        if any(
+            gap.code is Code.INDEXING for gap in (*reply.gaps, *(reply.skipped if isinstance(reply, Answer) else ()))
+        ):
             by_topic = isinstance(reply, Verification) or (isinstance(reply, Answer) and reply.date_range is None)
             self._background.index(self._service, search=by_topic)
         return reply

@@ -12,6 +12,7 @@ from attrs import field, frozen
 
 from qingtian_adapters.home import LiveFile, cause
 from qingtian_adapters.locations import locate, on_disk
+from qingtian_adapters.smb_address import smb_address
 from qingtian_core.arguments import quoted
 from qingtian_core.days import DateOrder
 from qingtian_core.problems import Code, Fault, Refusal
@@ -23,7 +24,9 @@ STORE_NAME = re.compile(r"\w(?:[\w. -]{0,62}\w)?")
 STORE_NAME_RULE = "A store's name is up to 64 letters, digits, spaces, dots and dashes."
 
 _SETTINGS = {"format": int, "timezone": str, "date_order": str, "deadline_seconds": int, "stores": dict, "chain": dict}
-_STORE_SETTINGS = {"location": str, "project": str, "exclude": list, "mounts": dict}
+_STORE_SETTINGS = {"location": str, "project": str, "exclude": list, "mounts": dict} | dict.fromkeys(
+    ("layout", "account", "machine"), str
+)
 _CHAIN_SETTINGS = {"api": str, "adapter": str, "tunnel": str}
 _KINDS = {int: "a whole number", str: "text in quotes", dict: "a table", list: "a list of texts"}
 
@@ -36,6 +39,11 @@ class StoreConfig:
     exclude: tuple[str, ...] = ()
     mounts: Mapping[str, str] = field(factory=dict, hash=False)
     """What a folder store was mounted from when it was added."""
+    layout: str | None = None
+    """Makes it an agent's store."""
+    account: str | None = None
+    machine: str | None = None
+    """Where it was discovered, if it was."""
 
 
 @frozen
@@ -112,7 +120,20 @@ def _store(name: str, table: Any, folder: Path) -> StoreConfig:
         location = locate(os.fsdecode(on_disk(table["location"])), folder)
     except Refusal as refusal:
         raise broken(f"See [stores.{name}]. {refusal}") from None
-    return StoreConfig(name, location, table.get("project"), tuple(table.get("exclude", ())), table.get("mounts", {}))
+    store = StoreConfig(name, **{**table, "location": location, "exclude": tuple(table.get("exclude", ()))})
+    if why := layout_fault(store):
+        raise broken(f"See [stores.{name}]. {why}")
+    return store
+
+
+def layout_fault(store: StoreConfig) -> str | None:
+    if store.layout is None:
+        return None
+    from qingtian_adapters.agents.hosts import layouts
+
+    if store.layout not in layouts():
+        return f"There is no layout “{quoted(store.layout)}”. Use one of: {', '.join(layouts())}."
+    return "An agent's store is read from a disk. Mount the share." if smb_address(store.location) else None
 
 
 def _check(table: Mapping[str, object], kinds: Mapping[str, type], where: str) -> None:

@@ -1,13 +1,16 @@
 """Adds and removes stores in `config.toml`, keeping its comments, while other processes may do the same."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import tomlkit
 from attrs import evolve
 from filelock import FileLock
 
+from qingtian_adapters.agents.recognition import is_an_archive, layout_at
 from qingtian_adapters.config import (
     DEFAULT_ZONE,
     FORMAT,
@@ -16,11 +19,12 @@ from qingtian_adapters.config import (
     Config,
     ConfigFile,
     StoreConfig,
+    layout_fault,
     parse_config,
 )
 from qingtian_adapters.credentials import CredentialsFile
 from qingtian_adapters.home import Home, cause, make_private_folder, write_private
-from qingtian_adapters.locations import locate, name_for
+from qingtian_adapters.locations import locate, name_for, on_disk
 from qingtian_adapters.passwords import Passwords
 from qingtian_adapters.readers.deadline import within
 from qingtian_adapters.readers.mounts import mounts_under
@@ -34,11 +38,16 @@ _LOCK_SECONDS = 30
 
 
 def add_store(
-    home: Home, typed: str | None, name: str | None, project: str | None, exclude: Sequence[str]
+    home: Home,
+    typed: str | None,
+    name: str | None,
+    project: str | None,
+    exclude: Sequence[str],
+    layout: str | None = None,
 ) -> StoreConfig:
     """Adding a store again keeps its settings and adds to its exclusions. Its location accepts its mounts anew."""
     location = None if typed is None else locate(typed)
-    mounts = None
+    mounts, recognised = None, layout_at(location) if location else None
     if location is not None and smb_address(location) is None:
         mounts = within(ConfigFile(home.config).read().deadline_seconds * 0.8, lambda: _mounts_of(location))
     if name is not None and not STORE_NAME.fullmatch(name):
@@ -47,22 +56,45 @@ def add_store(
         message = "The configuration holds only printable UTF-8. Rename the folder, or use * for odd characters."
         raise Refusal(Code.INVALID_ARGUMENT, message)
     with _editing(home) as (config, tables):
-        store = _existing(config, location, name) or _new(config, location, name)
+        store = _existing(config, location, name, layout) or evolve(
+            _new(config, location, name), layout=layout or recognised
+        )
+        if why := layout_fault(store):
+            raise Refusal(Code.INVALID_ARGUMENT, why)
         store = evolve(
             store,
             project=store.project if project is None else project or None,
             exclude=tuple(dict.fromkeys((*store.exclude, *exclude))),
             mounts=store.mounts if mounts is None else mounts,
         )
-        table = tables.setdefault(store.name, {})
-        table.setdefault("location", store.location)
-        settings = {"project": store.project, "exclude": list(store.exclude), "mounts": store.mounts}
-        for setting, value in settings.items():
-            if not value:
-                table.pop(setting, None)
-            elif table.get(setting) != value:
-                table[setting] = value
+        _write(store, tables)
     return store
+
+
+def add_discovered(home: Home, found: Sequence[StoreConfig]) -> list[StoreConfig]:
+    """Each as it is now configured. One that was added before keeps its name and its settings."""
+    seconds = ConfigFile(home.config).read().deadline_seconds * 0.8
+    found = [evolve(store, mounts=within(seconds, partial(_mounts_of, store.location))) for store in found]
+    added: list[StoreConfig] = []
+    with _editing(home) as (config, tables):
+        for store in found:
+            known = next((s for s in config.stores if (s.location, s.layout) == (store.location, store.layout)), None)
+            name = name_for(store.name, list(tables))
+            added.append(evolve(known, mounts=store.mounts) if known else evolve(store, name=name))
+            _write(added[-1], tables)
+    return added
+
+
+def _write(store: StoreConfig, tables: Any) -> None:
+    table = tables.setdefault(store.name, {})
+    table.setdefault("location", store.location)
+    of_an_agent = {"layout": store.layout, "account": store.account, "machine": store.machine}
+    settings = {**of_an_agent, "project": store.project, "exclude": list(store.exclude), "mounts": store.mounts}
+    for setting, value in settings.items():
+        if not value:
+            table.pop(setting, None)
+        elif table.get(setting) != value:
+            table[setting] = value
 
 
 def remove_store(home: Home, name: str) -> StoreConfig:
@@ -94,21 +126,28 @@ def _account(store: StoreConfig) -> str | None:
 
 def _mounts_of(location: str) -> dict[str, str]:
     try:
+        if is_an_archive(location):
+            os.stat(on_disk(location))
+            return {}
         return mounts_under(location)
     except OSError as error:
         message = f"{mask_name(location)} cannot be opened ({cause(error)}). Check the path, and that it is mounted."
         raise Refusal(Code.DENIED if isinstance(error, PermissionError) else Code.STORE_MISSING, message) from error
 
 
-def _existing(config: Config, location: str | None, name: str | None) -> StoreConfig | None:
+def _existing(config: Config, location: str | None, name: str | None, layout: str | None) -> StoreConfig | None:
     named = next((store for store in config.stores if store.name == name), None)
+    if named and layout not in (None, named.layout):
+        raise Refusal(Code.INVALID_ARGUMENT, f"The store {name} has another layout. Remove it first.")
     if location is None or (named and named.location == location):
         return named
     if named:
         raise Refusal(
             Code.INVALID_ARGUMENT, f"The store {name} is another place. Choose another --name, or remove it first."
         )
-    placed = next((store for store in config.stores if store.location == location), None)
+    placed = next(
+        (store for store in config.stores if store.location == location and layout in (None, store.layout)), None
+    )
     if placed and name:
         raise Refusal(
             Code.INVALID_ARGUMENT, f"That place is already the store {placed.name}. To rename it, remove it first."

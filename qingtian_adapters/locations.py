@@ -34,5 +34,8 @@ def locate(typed: str | os.PathLike[str], relative_to: str | os.PathLike[str] = 
 
 
 def name_for(location: str, taken: Collection[str]) -> str:
-    name = re.sub(r"[^\w. -]+", "-", mask_name(os.path.basename(location)))[:56].strip(". -") or "records"
+    name = (
+        re.sub(r"[^\w. -]+", "-", mask_name(os.path.basename(location).removesuffix(".zip")))[:56].strip(". -")
+        or "records"
+    )
     return next(each for n in count(1) if (each := name if n == 1 else f"{name}-{n}") not in taken)

@@ -10,7 +10,7 @@ from cattrs import BaseValidationError, Converter
 from qingtian_core.language.words import Mark
 from qingtian_core.records.dating import Dating
 from qingtian_core.records.entries import Entry
-from qingtian_core.scopes import Scope
+from qingtian_core.scopes import Evidence, Scope, Speaker
 
 T = TypeVar("T")
 
@@ -23,7 +23,7 @@ for _kind in (date, datetime, time):
     _converter.register_structure_hook(_kind, lambda text, kind: kind.fromisoformat(text))
 
 
-_TRAITS: Any = tuple[Scope, str | None, frozenset[Mark], bool, bool]
+_TRAITS: Any = tuple[Scope, str | None, frozenset[Mark], bool, bool, Evidence, Speaker | None]
 _as_text = lru_cache(maxsize=128)(lambda value: to_json(value))
 _dating = lru_cache(maxsize=64)(lambda text: from_json(text, Dating))
 _traits = lru_cache(maxsize=128)(lambda text: from_json(text, _TRAITS))
@@ -31,7 +31,7 @@ _traits = lru_cache(maxsize=128)(lambda text: from_json(text, _TRAITS))
 
 def _entry_as_row(entry: Entry) -> list[object]:
     """A search loads many entries from the index. They mostly share a dating and traits, which are converted once."""
-    traits = entry.scope, entry.project, entry.marks, entry.bare, entry.continues
+    traits = entry.scope, entry.project, entry.marks, entry.bare, entry.continues, entry.evidence, entry.speaker
     return [entry.key, entry.heading, entry.first, entry.last, _as_text(entry.dating), _as_text(traits)]
 
 

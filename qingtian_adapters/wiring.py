@@ -5,6 +5,9 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from threading import Event, Lock
 
+from attrs import evolve
+
+from qingtian_adapters.agents.recognition import layout_at
 from qingtian_adapters.audit import AuditLog, RefusalBudget
 from qingtian_adapters.config import ConfigFile, StoreConfig, zone_named
 from qingtian_adapters.crashes import report_crash
@@ -24,6 +27,7 @@ from qingtian_adapters.smb_address import smb_address
 from qingtian_core.admission import Gate
 from qingtian_core.credentials import LOCAL, Credential
 from qingtian_core.days import Conventions
+from qingtian_core.ports import Reader
 from qingtian_core.questions.reading import interpret
 from qingtian_core.search.tokens import Tokeniser
 from qingtian_core.service import Service
@@ -57,9 +61,15 @@ def open_memory(
     passwords, tokeniser = Passwords(home.passwords, ask_password), Tokeniser(Dictionaries())
 
     def shelve(store: StoreConfig, only_project: str | None) -> Shelf:
-        reader = DeadlineReader(lambda: _reader(store, home, passwords))
-        path = index_file(home.index, store.location, store.project, only_project, conventions.date_order)
         described = Store(store.name, conventions, store.project, only_project, configured=not given)
+        reader: Reader = DeadlineReader(lambda: _reader(store, home, passwords))
+        if store.layout:
+            from qingtian_adapters.agents.opening import agent_reader, agent_store
+
+            described = evolve(described, agent=agent_store(store))
+            reader = agent_reader(store, index_file(home.index, store.location, store.layout, "said"))
+        rules = store.project, only_project, conventions.date_order, described.agent and described.agent.rules
+        path = index_file(home.index, store.location, *rules)
         return Shelf(described, reader, parser, SqliteIndex(path), TantivyIndex(path.with_suffix(".search")), tokeniser)
 
     def start_call(urgent: bool) -> CallPace:
@@ -104,7 +114,9 @@ def _clock(now: datetime | str | Callable[[], datetime] | None, conventions: Con
 def stores_at(locations: Sequence[str | os.PathLike[str]]) -> list[StoreConfig]:
     stores: list[StoreConfig] = []
     for location in dict.fromkeys(map(locate, locations)):
-        stores.append(StoreConfig(name_for(location, [store.name for store in stores]), location))
+        stores.append(
+            StoreConfig(name_for(location, [store.name for store in stores]), location, layout=layout_at(location))
+        )
     return stores
 
 

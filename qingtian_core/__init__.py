@@ -9,6 +9,7 @@ from qingtian_core.answers import (
     Item,
     ListedEntry,
     ListedSource,
+    ListedStore,
     ProjectState,
     Related,
     Shown,
@@ -19,16 +20,18 @@ from qingtian_core.days import DateRange
 from qingtian_core.outcomes import Gap, Status
 from qingtian_core.problems import Code, Fault, Problem, QingtianError, Refusal
 from qingtian_core.questions.reading import Reading
-from qingtian_core.scopes import Role, Scope
+from qingtian_core.scopes import Binding, Evidence, Role, Scope, Speaker
 
 __all__ = [
     "Answer",
+    "Binding",
     "Changes",
     "Claim",
     "Code",
     "Comparison",
     "DateRange",
     "Day",
+    "Evidence",
     "Fallback",
     "Fault",
     "Gap",
@@ -37,6 +40,7 @@ __all__ = [
     "Item",
     "ListedEntry",
     "ListedSource",
+    "ListedStore",
     "Mention",
     "Missing",
     "Problem",
@@ -50,6 +54,7 @@ __all__ = [
     "Shown",
     "Side",
     "Source",
+    "Speaker",
     "Status",
     "Verification",
 ]

@@ -1,6 +1,7 @@
 """What callers get back. Every front door sends these values, field for field."""
 
 import datetime as dt
+from enum import StrEnum
 from typing import Self
 
 from attrs import frozen
@@ -10,7 +11,7 @@ from qingtian_core.outcomes import Gap, Status
 from qingtian_core.problems import Fault, Problem, Refusal
 from qingtian_core.questions.reading import Interpretation
 from qingtian_core.records.dating import DateBasis
-from qingtian_core.scopes import Role, Scope
+from qingtian_core.scopes import Binding, Evidence, Role, Scope, Speaker
 
 CONFLICT_COPY = "+conflict"
 """Ends the `type` of a source that a sync program made when two edits clashed."""
@@ -40,6 +41,9 @@ class Item:
     lines: tuple[int, int]
     cut: bool
     text: str
+    project: str | None = None
+    speaker: Speaker | None = None
+    """In a chat."""
 
 
 @frozen
@@ -149,16 +153,55 @@ class ListedEntry:
     date: dt.date | None
     scope: Scope
     project: str | None
+    evidence: Evidence
+    speaker: Speaker | None
+
+
+class State(StrEnum):
+    """How far we got with a file. That the host uses it is another matter, which no file shows."""
+
+    DISCOVERED = "discovered"
+    READ = "read"
+    PARSED = "parsed"
 
 
 @frozen
 class ListedSource(Source):
+    binding: Binding | None
+    format: str | None
+    """These two are for an agent's files."""
+    state: State
     entries: tuple[ListedEntry, ...]
+
+
+class Extent(StrEnum):
+    AVAILABLE = "available"
+    PARTIAL = "partial"
+    UNAVAILABLE = "unavailable"
+
+
+@frozen(kw_only=True)
+class ListedStore:
+    name: str
+    host: str | None
+    """None for a store of work records."""
+    account: str | None
+    machine: str | None
+    root: str | None
+    coverage: Extent
+    files: int
+    roles: dict[Role, int]
+    entries: int | None
+    """None until its files are parsed."""
+    used_by_host: str = "unknown"
+    shared: str = "unknown"
+    """Only watching the host could show either, and we read nothing but its files."""
 
 
 @frozen(kw_only=True)
 class Inventory(Reply):
     status: Status
+    stores: tuple[ListedStore, ...] = ()
     sources: tuple[ListedSource, ...] = ()
     gaps: tuple[Gap, ...] = ()
     skipped: tuple[Gap, ...] = ()

@@ -4,20 +4,19 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from attrs import astuple, evolve
+from attrs import evolve
 
 from qingtian_core import limits
-from qingtian_core.answers import Indexed, Inventory, ListedEntry, ListedSource, Shown, StoreCount
+from qingtian_core.answers import Indexed, Shown, StoreCount
 from qingtian_core.arguments import quoted
-from qingtian_core.ids import entry_id, split_id
+from qingtian_core.ids import split_id
 from qingtian_core.outcomes import Coverage, Failed, Gap, Outcome, judge, problem_of
 from qingtian_core.ports import Pace
 from qingtian_core.problems import Code, Fault, Refusal
 from qingtian_core.recall import cutting
-from qingtian_core.stores.holes import store_gap
+from qingtian_core.stores.holes import indexing_gap, store_gap
 from qingtian_core.stores.shelf import Shelf
-from qingtian_core.stores.sources import nature_of, source_of
-from qingtian_core.stores.survey import Opened, Survey, indexing_gap
+from qingtian_core.stores.survey import Opened, Survey
 
 _PAGE = re.compile(r"(?P<id>[0-9a-fs]+)p(?P<start>[0-9]{1,9})v(?P<digest>[0-9a-f]{8})")
 _LINES = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
@@ -93,30 +92,6 @@ def _lines_of(opened: Opened, key: str | None, span: tuple[int, int] | None) -> 
     return Shown(status=outcome.status, source=opened.source, date=day, heading=heading, lines=(first, last), text=text)
 
 
-def sources(shelves: Sequence[Shelf], pace: Pace) -> Inventory:
-    return Survey.run(shelves, pace, _sources)
-
-
-def _sources(survey: Survey) -> Inventory:
-    listed = [_listed(survey, shelf, path) for shelf in survey.shelves for path in sorted(shelf.catalogue.paths)]
-    coverage = survey.coverage()
-    outcome = judge(len(listed), coverage)
-    skipped = tuple(gap for shelf in survey.shelves for gap in shelf.catalogue.all_skipped())
-    return Inventory(
-        status=outcome.status, sources=tuple(listed), gaps=coverage.gaps, skipped=skipped, error=problem_of(outcome)
-    )
-
-
-def _listed(survey: Survey, shelf: Shelf, path: str) -> ListedSource:
-    record = survey.record(shelf, path)
-    source = source_of(shelf.store, path, nature_of(record), shelf.catalogue.held(path).modified)
-    entries = tuple(
-        ListedEntry(entry_id(source.id, e.key), e.heading, (e.first, e.last), e.dating.day, e.scope, e.project)
-        for e in record.entries
-    )
-    return ListedSource(*astuple(source, recurse=False), entries=entries)  # type: ignore[misc]
-
-
 def index(shelves: Sequence[Shelf], pace: Pace, rebuild: bool = False, search: bool = True) -> Indexed:
     counts, gaps = [], list[Gap]()
     for shelf in shelves:
@@ -151,4 +126,4 @@ def _index(shelf: Shelf, pace: Pace, rebuild: bool, search: bool) -> tuple[Store
                 shelf.store.name, len(catalogue.paths), undated, shelf.texts.parsed - parsed_before, newest
             )
             gaps = [hole.gap for _, hole in sorted(catalogue.holes.items())]
-            return count, gaps + [indexing_gap(shelf)] * bool(shelf.unread)
+            return count, gaps + [indexing_gap(shelf.store)] * bool(shelf.unread)

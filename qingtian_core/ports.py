@@ -7,8 +7,10 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Protocol
 
-from attrs import frozen
+from attrs import field, frozen
 
+from qingtian_core.agents.chats import Message
+from qingtian_core.agents.layouts import Anchors
 from qingtian_core.answers import Answer, Shown
 from qingtian_core.audit import Admission, Conclusion
 from qingtian_core.checks.results import Comparison, Verification
@@ -39,7 +41,7 @@ class Link:
 
 @frozen
 class Unlisted:
-    """A folder whose contents are not known."""
+    """A folder, or a file of chats, whose contents are not known."""
 
     path: str
     problem: Problem
@@ -51,6 +53,14 @@ class Listing:
     """May be lazy, and may raise `Fault` part of the way through."""
     changed: Collection[str] | None = None
     """If set, `found` speaks only of these files, and every other is as it was."""
+    anchors: Anchors = field(factory=dict)
+    steps: Iterable[tuple[int, int]] = ()
+    """Chats are unpacked before anything above is known. Take these first: each says how many files of how many.
+
+    A file that is left for later is found as `Unlisted`, with the code `indexing`.
+    """
+    file_digest: Callable[[str], str | None] = lambda path: None
+    """For what was unpacked, the SHA-256 of the file that holds it."""
 
 
 @frozen
@@ -83,6 +93,9 @@ class Parser(Protocol):
         """`encoding` is what an earlier call found for the same bytes. `seconds` bounds the reading of a document."""
 
     def outline(self, text: str) -> Outline: ...
+
+    def messages(self, data: bytes) -> Sequence[Message]:
+        """`data` is what a reader of chats gave."""
 
 
 @frozen

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from attrs import evolve, frozen
 
 from qingtian_core import arguments as parameters
-from qingtian_core import browse
+from qingtian_core import browse, inventory
 from qingtian_core.admission import Call, Gate
 from qingtian_core.answers import Answer, Indexed, Inventory, Shown
 from qingtian_core.arguments import Parameter, Query, quoted
@@ -73,7 +73,7 @@ class Service:
         return self._browse(Operation.SHOW, parameters.FETCH, arguments, browse.fetch, Shown)
 
     def sources(self, arguments: Arguments) -> Inventory:
-        return self._browse(Operation.SOURCES, parameters.SOURCES, arguments, browse.sources, Inventory)
+        return self._browse(Operation.SOURCES, parameters.SOURCES, arguments, inventory.sources, Inventory)
 
     def index(self, arguments: Arguments) -> Indexed:
         return self._browse(Operation.INDEX, parameters.INDEX, arguments, browse.index, Indexed)

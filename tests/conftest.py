@@ -16,13 +16,14 @@ settings.register_profile(
 )
 settings.register_profile("thorough", settings.get_profile("seeded"), derandomize=False, max_examples=3000)
 settings.load_profile("seeded")
+_OF_THIS_MACHINE = ("XDG_", "QINGTIAN_", "CODEX_", "CLAUDE_", "QWEN_", "QODER_", "GEMINI_", "OPENCLAW_")
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """No test sees the real user's files or settings."""
     scratch = tmp_path_factory.mktemp("user")
-    for name in [name for name in os.environ if name.startswith(("XDG_", "QINGTIAN_"))]:
+    for name in [name for name in os.environ if name.startswith(_OF_THIS_MACHINE)]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(scratch))
     monkeypatch.setenv("QINGTIAN_HOME", str(scratch / "qingtian"))

@@ -9,6 +9,7 @@ from qingtian_adapters.index.spelling import Dictionaries
 from qingtian_adapters.parsers.text import TextParser
 from qingtian_core import Code, Fault
 from qingtian_core.admission import Gate
+from qingtian_core.agents.layouts import AgentStore
 from qingtian_core.credentials import LOCAL, Credential
 from qingtian_core.days import Conventions
 from qingtian_core.ports import Content, File, Listing, Unlisted
@@ -111,6 +112,7 @@ class FakeSearchIndex:
 
     def newest(self, keys, within, limit, offset=0):
         chunks = [chunk for chunks in self.files.values() for chunk in chunks if chunk.keys() >= set(keys)]
+        chunks = [c for c in chunks if c.hearsay == within.hearsay and (c.curated or not within.only_curated)]
         if within.scopes is not None:
             chunks = [chunk for chunk in chunks if chunk.scope in within.scopes]
         if within.days is not None:
@@ -204,6 +206,9 @@ class World:
     crashes: list = field(factory=list)
     on_call: object = lambda name: None
     shelves: list = field(factory=list)
+    layouts: dict = field(factory=dict)
+    """For the stores that are agents'."""
+    only_project: str | None = None
 
     @classmethod
     def of(cls, files, **settings):
@@ -230,4 +235,6 @@ class World:
         index = Spy("index", self.indexes.setdefault(name, FakeIndex()), self)
         reader, parser = Spy("reader", self.readers[name], self), Spy("parser", FakeParser(), self)
         search = Spy("search", self.searches.setdefault(name, FakeSearchIndex()), self)
-        return Shelf(Store(name, self.conventions), reader, parser, index, search, TOKENISER)
+        agent = AgentStore(self.layouts[name], f"/{name}", home="/home/mei") if name in self.layouts else None
+        store = Store(name, self.conventions, only_project=self.only_project, agent=agent)
+        return Shelf(store, reader, parser, index, search, TOKENISER)

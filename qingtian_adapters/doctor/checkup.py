@@ -86,6 +86,9 @@ def _store(
 ) -> Iterator[Check]:
     name, trouble = store.name, None if indexed.stores else indexed.error
     timed_out = trouble is not None and trouble.code is Code.TIMED_OUT
+    if store.layout and trouble is None and not (indexed.stores[0].sources or indexed.gaps):
+        yield passed("listing", name, "It is empty, which an agent's store may be")
+        return
     probed = probe(store, passwords, _SECOND_TRY_SECONDS if timed_out else config.deadline_seconds * 0.8)
     read_only += probed.read_only
     yield from probed.checks
@@ -96,7 +99,8 @@ def _store(
         return
     count = indexed.stores[0]
     yield passed("listing", name, f"Sources: {count.sources:,}, of which undated: {count.undated:,}")
-    yield from _reading(memory, name)
+    if not store.layout:  # An agent's files were read just now, and need no dates.
+        yield from _reading(memory, name)
     for gap in indexed.gaps[: limits.OMITTED_LISTED]:
         yield failed("gaps", name, Problem(gap.code, gap.message), Health.WARNING)
     if (more := len(indexed.gaps) - limits.OMITTED_LISTED) > 0:

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 
 from attrs import frozen
 
+from qingtian_adapters.agents.recognition import is_an_archive
 from qingtian_adapters.config import StoreConfig
 from qingtian_adapters.doctor.findings import Check, Proof, ReadOnly, failed, passed
 from qingtian_adapters.locations import on_disk
@@ -77,7 +78,7 @@ def _share(address: SmbAddress, passwords: Passwords, closers: ExitStack) -> Fin
 
 
 def _folder(store: StoreConfig) -> Findings:
-    root = on_disk(store.location)
+    root = on_disk(os.path.dirname(store.location) if is_an_archive(store.location) else store.location)
     try:
         mount, flags = mount_at(root), os.statvfs(root).f_flag
     except OSError as error:

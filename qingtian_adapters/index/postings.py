@@ -11,11 +11,14 @@ from tantivy import DocAddress, Document, FieldType, Index, Occur, Query, Schema
 from qingtian_core.scopes import Scope
 from qingtian_core.search.chunks import Chunk, Part, Within, orders_of
 
-_EVERY_CHUNK = "*"
+_EVERY_CHUNK, _CURATED = "*", "*curated"
+_FIELDS = ("keys", "hearsay")
+"""What assistants said has a field of its own, so that it is in no other count."""
 _WRITER_BYTES = 30_000_000
 _SCHEMA = (
     SchemaBuilder()
     .add_text_field("keys", tokenizer_name="whitespace", index_option="basic")
+    .add_text_field("hearsay", tokenizer_name="whitespace", index_option="basic")
     .add_unsigned_field("file", indexed=True)
     .add_unsigned_field("order", fast=True)
     .add_bytes_field("chunk", stored=True)
@@ -49,7 +52,7 @@ class Postings:
         return self._counted(key or _EVERY_CHUNK, within)
 
     def newest(self, keys: Collection[str], within: Within, limit: int, offset: int = 0) -> Sequence[Chunk]:
-        query = _all_of([*map(_having, keys), *_filters(within)])
+        query = _all_of([*(_having(key, within) for key in keys), *_filters(within)])
         hits = self._searcher.search(query, limit, count=False, order_by_field="order", offset=offset).hits
         return [self._chunk_at(address.segment_ord, address.doc) for _, address in hits]
 
@@ -70,10 +73,10 @@ class Postings:
     def _take_snapshot(self) -> None:
         self._index.reload()
         searcher = self._searcher = self._index.searcher()
-        self._has_deleted = searcher.doc_freq("keys", _EVERY_CHUNK) != searcher.num_docs
+        self._has_deleted = sum(searcher.doc_freq(field, _EVERY_CHUNK) for field in _FIELDS) != searcher.num_docs
 
         def counted(key: str, within: Within) -> int:
-            result: Any = searcher.search(_all_of([_having(key), *_filters(within)]), 1)
+            result: Any = searcher.search(_all_of([_having(key, within), *_filters(within)]), 1)
             return int(result.count)
 
         self._counted = lru_cache(maxsize=1024)(counted)
@@ -87,8 +90,8 @@ def _term(key: str) -> str:
     return key.replace(" ", "_")
 
 
-def _having(key: str) -> Query:
-    return Query.term_query(_SCHEMA, "keys", _term(key), "basic")
+def _having(key: str, within: Within) -> Query:
+    return Query.term_query(_SCHEMA, _FIELDS[within.hearsay], _term(key), "basic")
 
 
 def _all_of(queries: list[Query]) -> Query:
@@ -96,14 +99,14 @@ def _all_of(queries: list[Query]) -> Query:
 
 
 def _weighing(weights: Mapping[str, int], within: Within) -> Query:
-    any_of = [(Occur.Should, Query.const_score_query(_having(key), weight)) for key, weight in weights.items()]
+    any_of = [(Occur.Should, Query.const_score_query(_having(key, within), weight)) for key, weight in weights.items()]
     return _all_of([Query.boolean_query(any_of), *(Query.const_score_query(each, 0) for each in _filters(within))])
 
 
 def _filters(within: Within) -> list[Query]:
-    choices = []
+    choices = [[_having(_CURATED, within)]] if within.only_curated else []
     if within.scopes is not None:
-        choices.append([_having(f"*{scope}") for scope in within.scopes])
+        choices.append([_having(f"*{scope}", within) for scope in within.scopes])
     if within.days is not None:
         choices.append(
             [Query.range_query(_SCHEMA, "order", FieldType.Unsigned, *orders_of(days)) for days in within.days]
@@ -113,11 +116,12 @@ def _filters(within: Within) -> list[Query]:
 
 def _document(chunk: Chunk) -> Document:
     document = Document()
-    keys = "\n".join([_EVERY_CHUNK, f"*{chunk.scope}", *chunk.keys()])
-    document.add_text("keys", _term(keys))
+    keys = "\n".join([_EVERY_CHUNK, f"*{chunk.scope}", *[_CURATED] * chunk.curated, *chunk.keys()])
+    document.add_text(_FIELDS[chunk.hearsay], _term(keys))
     document.add_unsigned("file", chunk.file)
     document.add_unsigned("order", chunk.order)
-    head = json.dumps([chunk.path, chunk.file, chunk.order, chunk.day and chunk.day.toordinal(), chunk.scope])
+    day = chunk.day and chunk.day.toordinal()
+    head = json.dumps([chunk.path, chunk.file, chunk.order, day, chunk.scope, chunk.curated, chunk.hearsay])
     parts = (f"{part.entry}\t{part.key}\t{part.tokens}\t{part.tail}" for part in chunk.parts)
     document.add_bytes("chunk", "\n".join([head, chunk.context, *parts]).encode())
     return document
@@ -125,8 +129,8 @@ def _document(chunk: Chunk) -> Document:
 
 def _chunk(document: Document) -> Chunk:
     head, context, *lines = document["chunk"][0].decode().split("\n")
-    path, file, order, day, scope = json.loads(head)
+    path, file, order, day, scope, *standing = json.loads(head)
     parts = tuple(
         Part(int(entry), key, tokens, tail) for entry, key, tokens, tail in (line.split("\t") for line in lines)
     )
-    return Chunk(path, file, order, day and date.fromordinal(day), Scope(scope), context, parts)
+    return Chunk(path, file, order, day and date.fromordinal(day), Scope(scope), context, parts, *standing)

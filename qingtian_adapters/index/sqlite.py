@@ -1,37 +1,17 @@
-"""One store's index, as one SQLite file that any number of processes share.
+"""One store's index: what is known of each of its files."""
 
-Every value carries a checksum that covers its path, so damage that SQLite does not notice is a
-miss and never another file's dates. A file that SQLite does call damaged is made anew.
-"""
-
-import os
 import shutil
-import sqlite3
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from hashlib import blake2s
 from pathlib import Path
-from typing import Any, TypeVar
-from zlib import crc32
 
-from qingtian_adapters.home import cause, make_private_folder
+from qingtian_adapters.index.tables import SealedTables
 from qingtian_adapters.wire import from_json, to_json
 from qingtian_core.ports import Card
-from qingtian_core.problems import Code, Fault
 from qingtian_core.records.entries import RULES_VERSION, Record
 from qingtian_core.records.profile import Profile
 from qingtian_core.version import __version__
-
-T = TypeVar("T")
-_BUSY_SECONDS = 2
-_SCHEMA = """
-    PRAGMA cache_size = -256;
-    PRAGMA synchronous = OFF;
-    PRAGMA secure_delete = ON;
-    CREATE TABLE IF NOT EXISTS cards (path BLOB PRIMARY KEY, sealed BLOB) WITHOUT ROWID;
-    CREATE TABLE IF NOT EXISTS records (path BLOB PRIMARY KEY, sealed BLOB);
-"""
-_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
 
 
 def index_file(folder: Path, location: str, *settings: object) -> Path:
@@ -46,112 +26,37 @@ def delete_indexes(folder: Path, location: str) -> None:
 
 class SqliteIndex:
     def __init__(self, path: Path) -> None:
-        self._path = path
-        self._connection: sqlite3.Connection | None = None
-        self._opened_as: tuple[int, int] | None = None
+        self._tables = SealedTables(path, "cards", "records")
 
     def cards(self, paths: Sequence[str]) -> Mapping[str, Card]:
         cards = {}
-        for path, value in self._values("cards", paths).items():
+        for path, value in self._tables.values("cards", paths).items():
             stamp, fingerprint, profile = value.split(b" ", 2)
             cards[path] = Card(None if stamp == b"None" else int(stamp), _profile(profile), int(fingerprint))
         return cards
 
     def record(self, path: str) -> Record | None:
-        value = self._values("records", [path]).get(path)
+        value = self._tables.values("records", [path]).get(path)
         return from_json(value, Record) if value else None
 
     def save(self, rows: Sequence[tuple[str, Card, Record]]) -> None:
-        cards = [_sealed(path, f"{card.stamp} {card.fingerprint} {to_json(card.profile)}") for path, card, _ in rows]
-        records = [_sealed(path, to_json(record)) for path, _, record in rows]
-
-        def write(connection: sqlite3.Connection) -> None:
-            connection.executemany("REPLACE INTO cards VALUES (?, ?)", cards)
-            connection.executemany("REPLACE INTO records VALUES (?, ?)", records)
-
-        self._use(write)
-
-    def paths(self) -> Iterable[str]:
-        query = "SELECT CAST(path AS BLOB) FROM cards WHERE path NOT NULL"
-        return self._use(
-            lambda connection: [key.decode(errors="surrogatepass") for (key,) in connection.execute(query)]
+        self._tables.save(
+            cards={path: f"{card.stamp} {card.fingerprint} {to_json(card.profile)}".encode() for path, card, _ in rows},
+            records={path: to_json(record).encode() for path, _, record in rows},
         )
 
-    def forget(self, paths: Sequence[str]) -> None:
-        def delete(connection: sqlite3.Connection) -> None:
-            for table in ("cards", "records"):
-                connection.executemany(f"DELETE FROM {table} WHERE path = ?", ([_key(path)] for path in paths))
+    def paths(self) -> Iterable[str]:
+        return self._tables.keys("cards")
 
-        self._use(delete)
+    def forget(self, paths: Sequence[str]) -> None:
+        self._tables.delete(paths, "cards", "records")
 
     def close(self) -> None:
-        if self._connection:
-            self._connection.close()
-        self._connection = None
-
-    def _values(self, table: str, paths: Sequence[str]) -> dict[str, bytes]:
-        keys = {_key(path): path for path in paths}
-        query = f"SELECT path, sealed FROM {table} WHERE path IN ({','.join('?' * len(keys))})"
-        rows: list[Any] = self._use(lambda connection: connection.execute(query, list(keys)).fetchall())
-        return {
-            keys[key]: sealed[4:]
-            for key, sealed in rows
-            if key in keys and isinstance(sealed, bytes) and sealed[:4] == _checksum(key, sealed[4:])
-        }
-
-    def _use(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        try:
-            try:
-                with self._connected() as connection:
-                    return work(connection)
-            except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-                if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF not in _DAMAGED:
-                    raise
-            self.close()
-            self._path.unlink(missing_ok=True)
-            with self._connected() as connection:
-                return work(connection)
-        except (sqlite3.Error, OSError) as error:
-            self.close()
-            why = cause(error) if isinstance(error, OSError) else error
-            message = f"The index cannot be saved ({why}). Check the disk. Answers are still right, but slower."
-            raise Fault(Code.INDEX_UNAVAILABLE, message) from error
-
-    def _connected(self) -> sqlite3.Connection:
-        """Connects again after a fork, and after another process has deleted or replaced the file."""
-        if self._connection and self._opened_as == self._identity():
-            return self._connection
-        self.close()
-        make_private_folder(self._path.parent)
-        if not self._path.exists():
-            self._path.touch(mode=0o600)
-        self._opened_as = self._identity()
-        self._connection = sqlite3.connect(self._path, timeout=_BUSY_SECONDS, check_same_thread=False)
-        self._connection.executescript(_SCHEMA)
-        return self._connection
-
-    def _identity(self) -> tuple[int, int] | None:
-        try:
-            return os.getpid(), os.stat(self._path).st_ino
-        except FileNotFoundError:
-            return None
+        self._tables.close()
 
 
 def _digest(*parts: object) -> str:
     return blake2s(ascii(parts).encode(), digest_size=8).hexdigest()
-
-
-def _key(path: str) -> bytes:
-    return path.encode(errors="surrogatepass")
-
-
-def _checksum(key: bytes, value: bytes) -> bytes:
-    return crc32(value, crc32(key)).to_bytes(4)
-
-
-def _sealed(path: str, text: str) -> tuple[bytes, bytes]:
-    key, value = _key(path), text.encode()
-    return key, _checksum(key, value) + value
 
 
 @lru_cache(maxsize=256)

@@ -1,13 +1,16 @@
 """The parser: Markdown and plain text as they are, and documents by way of Markdown."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from qingtian_adapters.parsers import messages
 from qingtian_core import limits
+from qingtian_core.agents.chats import Message
 from qingtian_core.problems import Code, Fault, Problem
 from qingtian_core.records.filing import Filing
 from qingtian_core.records.outline import Decoded, Outline
@@ -53,6 +56,9 @@ class TextParser:
         from qingtian_adapters.parsers.markdown import outline_of
 
         return outline_of(text)
+
+    def messages(self, data: bytes) -> Sequence[Message]:
+        return messages.decoded(data)
 
     def close(self) -> None:
         for helper in self._helpers.values():

@@ -59,7 +59,7 @@ class FolderReader:
         watch = self._watch
         changed = watch.changes() if watch is not None and since_last else None
         if watch is not None and changed is not None:
-            changed = {path for path in changed if not is_ignored(path, folder=False, excludes=self._excludes)}
+            changed = {path for path in changed if not self._is_ignored(path, folder=False)}
             return Listing(self._look_at(changed, watch), changed)
         self.close()
         return Listing(self._everything())
@@ -70,15 +70,22 @@ class FolderReader:
                 attempts = (self._read_whole(path) for _ in range(_READ_ATTEMPTS))
                 yield path, next(filter(None, attempts), CHANGING)
             except OSError as error:
-                yield path, _problem(error)
+                yield path, problem_of(error)
 
     def close(self) -> None:
         watch, self._watch = self._watch, None
         if watch:
             watch.close()
 
+    def _is_ignored(self, path: str, *, folder: bool) -> bool:
+        return is_ignored(path, folder=folder, excludes=self._excludes)
+
+    def _hides_a_folder(self, path: str) -> bool:
+        """Whether a link is worth reporting even though a file of its name would be ignored."""
+        return False
+
     def _read_whole(self, path: str) -> Content | Problem | None:
-        with self._at(path, _open_file) as file:
+        with self._at(path, open_file) as file:
             before = os.fstat(file.fileno())
             if not stat.S_ISREG(before.st_mode):
                 return VANISHED
@@ -109,7 +116,7 @@ class FolderReader:
                 yield _described(path, status, time.time(), watch)
             except OSError as error:
                 if error.errno not in _GONE:
-                    yield Unlisted(path, _problem(error))
+                    yield Unlisted(path, problem_of(error))
 
     def _everything(self) -> Iterator[Found]:
         try:
@@ -137,7 +144,10 @@ class FolderReader:
             for entry in entries:
                 name = entry.name if _NAMES_ARE_UTF8 else as_text(entry.name)
                 path, is_folder = prefix + name, entry.is_dir(follow_symlinks=False)
-                if is_ignored(path, folder=is_folder, excludes=self._excludes) or path in own:
+                if entry.is_symlink() and self._hides_a_folder(path):
+                    yield Link(path)
+                    continue
+                if self._is_ignored(path, folder=is_folder) or path in own:
                     continue
                 if is_folder:
                     subfolders.append((path, entry.name))
@@ -157,10 +167,10 @@ class FolderReader:
                     else:
                         yield from self._beneath(descriptor, path + "/", own, watch)
             except OSError as error:
-                yield Unlisted(path, _problem(error))
+                yield Unlisted(path, problem_of(error))
 
 
-def _open_file(name: bytes, parent: int) -> BinaryIO:
+def open_file(name: bytes, parent: int) -> BinaryIO:
     return open(name, "rb", opener=lambda name, _: os.open(name, _FILE, dir_fd=parent))
 
 
@@ -187,10 +197,10 @@ def _described(path: str, status: os.stat_result, now: float, watch: Watch | Non
 
 
 def root_fault(error: OSError) -> Fault:
-    return Fault.of(_MISSING if error.errno in _GONE else _problem(error))
+    return Fault.of(_MISSING if error.errno in _GONE else problem_of(error))
 
 
-def _problem(error: OSError) -> Problem:
+def problem_of(error: OSError) -> Problem:
     if error.errno in _GONE:
         return VANISHED
     if isinstance(error, PermissionError):

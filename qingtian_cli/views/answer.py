@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from qingtian_cli.terminal import bold, dim, table, verdict
-from qingtian_core import Answer, DateRange, Gap, Item, ProjectState, Reading, Shown, Source, Status
+from qingtian_core import Answer, DateRange, Gap, Item, ProjectState, Reading, Scope, Shown, Source, Status
 from qingtian_core.answers import CONFLICT_COPY
 from qingtian_core.checks.results import Checked
 from qingtian_core.questions.reading import ReadingKind
@@ -68,7 +68,8 @@ def quotes_view(items: Sequence[Item], sources: Sequence[Source], state: Project
     by_id = {source.id: source for source in sources}
     for number, item in enumerate(items, start=1):
         source = by_id[item.source]
-        page = f"  {item.heading}" if source.type.startswith(("pdf", "word")) else ""
+        page = f"  {item.heading}" if item.speaker or source.type.startswith(("pdf", "word")) else ""
+        page += f"  ({' '.join(filter(None, (item.scope, item.project)))})" if item.scope is not Scope.UNKNOWN else ""
         lines += ["", bold(f"[{number}] {item.date or 'undated'}  {_citation(source, item.lines)}{page}")]
         # The bar keeps a record's text from passing for ours.
         lines += [f"{dim('  |')} {line}" if line else dim("  |") for line in item.text.split("\n")]

@@ -103,11 +103,12 @@ def _read(wanted: Wanted, today: date, survey: Survey) -> _Read:
     if isinstance(wanted, tuple):
         opened, gaps = find_source(survey, wanted[0])
         entries = [entry for entry in opened.text.record.entries if wanted[1] in (None, entry.key)] if opened else []
+        entries = [entry for entry in entries if not entry.is_hearsay]
         days = {entry.dating.day for entry in entries} - {None}
         return _Read(
             [Passage(opened, entry) for entry in entries if opened], days.pop() if len(days) == 1 else None, gaps
         )
-    finder, passages = Finder(survey, None), Passages(survey)
+    finder, passages = Finder(survey.apart()[0], None), Passages(survey)
     asked, _, gaps = asked_days(wanted, today, finder)
     hits = [hit for day in asked for hit in finder.on(day, with_small_hours=day == wanted.night)]
     passages.expect(hits)

@@ -72,7 +72,9 @@ def verify(
     unindexed = survey.searchable()
     days, span = _Days(unindexed + survey.unread()), None
     if when:
-        asked, _, gaps = asked_days(when, today, Finder(survey, None))
+        records, agents = survey.apart()
+        asked, _, gaps = asked_days(when, today, Finder(records, None))
+        gaps += agents.gaps_on(asked, when.night)
         days, span = (
             _Days(unindexed + gaps, frozenset(asked), when.night),
             when.date_range or next(map(one_day, asked), None),

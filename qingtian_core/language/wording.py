@@ -52,6 +52,19 @@ _TEMPLATES = {
     "unknown_earlier": ("the days before could not all be read", "更早的日期未能全部读取"),
     "related": ("notes that are not dated to the asked days are under related", "related 中的内容不能确定属于所问日期"),
     "unscoped": ("entries of unknown or mixed scope are under related", "范围未知或混合的条目列在 related 中"),
+    "agents_hold": (
+        "agents hold something for the days asked in {stores}, which is no work record",
+        "agent 的 {stores} 中有所问日期的内容，但那不是工作记录",
+    ),
+    "agents_since": (
+        "agents hold something as recent in {stores}, which is no work record",
+        "agent 的 {stores} 中有同日或更新的内容，但那不是工作记录",
+    ),
+    "agents_unread": ("what agents hold in {stores} could not all be read", "agent 的 {stores} 未能完整读取"),
+    "hearsay": (
+        "an assistant's words under related are no evidence",
+        "related 中助手说过的话不是证据",
+    ),
     "conflict": ("a quoted file is a sync conflict copy", "引用的文件中有同步冲突副本"),
     "claims": (
         "In {stores}{when}, {total} checked: {mentioned} mentioned, {not_mentioned} not mentioned, {unknown} unknown",

@@ -45,9 +45,9 @@ class Passages:
         return self._known[hit]
 
     def matching(self, matches: Sequence[Match], hits: Sequence[Hit]) -> Iterator[Passage]:
-        by_file = {(hit.shelf, hit.path, hit.dated): hit for hit in hits}
+        by_file = {(hit.shelf, hit.path, hit.dated, hit.hearsay): hit for hit in hits}
         for match in matches:
-            if hit := by_file.get((match.shelf, match.chunk.path, match.chunk.day)):
+            if hit := by_file.get((match.shelf, match.chunk.path, match.chunk.day, match.chunk.hearsay)):
                 self._survey.open(hit.shelf, hit.path, as_indexed=match.chunk.file)
                 yield from (passage for passage in self.of(hit) if passage.entry.key == match.part.key)
 
@@ -62,7 +62,7 @@ def quote(
     """`hits` are in the order to present them in. Those of their entries that match a topic lead."""
     if not hits:
         return Quotes()
-    newest_first = sorted(hits, key=lambda hit: hit.day)[::-1]
+    newest_first = sorted(hits, key=lambda hit: (not hit.hearsay, hit.is_curated, hit.day))[::-1]
     passages.expect(newest_first[: budget.items])
     ranked = list(islice(passages.matching(spread(matches), hits), budget.items)) if matches else []
     leaders, others = _in_turn(newest_first, passages, ranked, budget.items)

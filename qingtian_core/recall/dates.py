@@ -11,6 +11,7 @@ from qingtian_core.arguments import Query
 from qingtian_core.days import ONE_DAY, DateRange, one_day, ranges_of
 from qingtian_core.outcomes import Coverage, Gap, judge
 from qingtian_core.questions.reading import Reading, ReadingKind
+from qingtian_core.recall.beside import beside_days
 from qingtian_core.recall.budget import Passages, quote
 from qingtian_core.recall.fallback import day_status, look_back
 from qingtian_core.recall.findings import Findings
@@ -30,11 +31,12 @@ _AS_GOOD = 0.85
 
 def recall_days(reading: Reading, topic: Topic | None, query: Query, today: date, survey: Survey) -> Findings:
     # Until the search index is whole, a topic is left aside: the days' records do not depend on it.
-    unindexed = survey.searchable() if topic else ()
+    records = survey.apart()[0]
+    unindexed = records.searchable() if topic else ()
     if topic and reading.kind is ReadingKind.LATEST:
         return _newest_mention(topic, unindexed, query, today, survey)
-    finder = Finder(survey, query.scope)
-    return _of_days(*asked_days(reading, today, finder), reading, None if unindexed else topic, query, today, finder)
+    asked = asked_days(reading, today, Finder(records, query.scope))
+    return _of_days(*asked, reading, None if unindexed else topic, query, today, survey)
 
 
 def asked_days(reading: Reading, today: date, finder: Finder) -> tuple[Sequence[date], Blindness, tuple[Gap, ...]]:
@@ -54,17 +56,16 @@ def _since(day: date | None, today: date, survey: Survey) -> tuple[Blindness, tu
 
 def _newest_mention(topic: Topic, unindexed: tuple[Gap, ...], query: Query, today: date, survey: Survey) -> Findings:
     """上次回滚. If no dated record mentions it, this is a question about the topic."""
-    strong = ranking_of(topic, query, survey, (DateRange(_EARLIEST, today),)).strong
+    records = survey.apart()[0]
+    strong = ranking_of(topic, query, records, (DateRange(_EARLIEST, today),)).strong
     enough = _AS_GOOD * min(1, max((match.coverage for match in strong), default=0))
     day = max((match.chunk.day for match in strong if match.chunk.day and match.coverage >= enough), default=None)
     if day is None or unindexed:
         return recall_topic(topic, query, survey)
-    blindness, gaps = _since(day, today, survey)
-    gaps = tuple(dict.fromkeys(gaps + survey.unread()))
+    blindness, gaps = _since(day, today, records)
+    gaps = tuple(dict.fromkeys(gaps + records.unread()))
     reading = Reading(ReadingKind.LATEST, date_range=one_day(day))
-    return evolve(
-        _of_days([day], blindness, gaps, reading, topic, query, today, Finder(survey, query.scope)), newest_mention=True
-    )
+    return evolve(_of_days([day], blindness, gaps, reading, topic, query, today, survey), newest_mention=True)
 
 
 def _of_days(
@@ -75,12 +76,11 @@ def _of_days(
     topic: Topic | None,
     query: Query,
     today: date,
-    finder: Finder,
+    everything: Survey,
 ) -> Findings:
-    survey, passages, asked_set = finder.survey, Passages(finder.survey), set(asked)
-    by_day = {
-        day: finder.on(day, with_small_hours=day == reading.night and day + ONE_DAY not in asked_set) for day in asked
-    }
+    survey, agents = everything.apart()
+    finder, passages = Finder(survey, query.scope), Passages(everything)
+    by_day = finder.by_day(asked, reading.night)
     days_found = [day for day in asked if by_day[day]]
     quoted_days = [max(days_found)] if days_found and reading.newest_only else days_found
     hits = [hit for day in quoted_days for hit in by_day[day]]
@@ -92,6 +92,7 @@ def _of_days(
         inside = ranking_of(topic, query, survey, ranges_of({*(quoted_days or asked), *small_hours}))
         outside = ranking_of(topic, query, survey)
     told = set(quoted_days or asked)
+    beside = beside_days(asked, reading, topic, query, today, everything)
     elsewhere, faintly = (_away_from(told, matches) for matches in (outside.strong, outside.weak))
     budget = Budget(query.max_items, query.max_chars)
     ranked = (*inside.strong, *inside.weak)
@@ -108,20 +109,22 @@ def _of_days(
     quoted = {item.id for item in quotes.items}
 
     def quote_related() -> Quotes:
+        agents_own = beside.quote(passages, everything, budget)
         on_topic = quote_matches([match for match in elsewhere if id_of(match) not in quoted], outside, survey, budget)
         undated = quote(loose + unscoped, passages, budget)
         weak = [match for match in faintly if id_of(match) not in quoted]
-        return on_topic + undated + quote_weak(weak, outside, query, survey, budget)
+        return agents_own + on_topic + undated + quote_weak(weak, outside, query, survey, budget)
 
     for_fallback = Budget(budget.items - budget.items // (2 if elsewhere else 3), budget.characters // 2 + 1)
     related = _keeping(budget, for_fallback if back and back.hits else Budget(0, 0), quote_related)
+    on_other_days = any(item.date not in told for item in related.items) and bool(topic)
     earlier = quote(back.hits, passages, budget) if back else Quotes()
     return Findings(
         outcome,
         gaps,
         quotes,
         related,
-        "unscoped" if unscoped else "related" if loose else "elsewhere",
+        "unscoped" if unscoped else "related" if loose or beside.loose else "elsewhere" if on_other_days else "",
         inside.missing if not blindness.over(asked) else (),
         reading.date_range or (one_day(asked[0]) if asked else None),
         _days(asked, set(days_found), blindness, quotes),
@@ -129,6 +132,9 @@ def _of_days(
         len({(hit.shelf, hit.path) for hit in hits}),
         back.fallback(earlier) if back else None,
         earlier,
+        decided_by=survey.stores_read,
+        agents_holding=beside.holders,
+        agents_gaps=beside.gaps(agents),
     )
 
 

@@ -30,3 +30,7 @@ class Findings:
     earlier: Quotes = NOTHING
     by_topic: bool = False
     newest_mention: bool = False
+    decided_by: tuple[str, ...] | None = None
+    """The stores that decided it, if agents' stores were read beside them."""
+    agents_holding: tuple[str, ...] = ()
+    agents_gaps: tuple[Gap, ...] = ()

@@ -10,7 +10,7 @@ from qingtian_core.days import ONE_DAY, DateRange, PartialDate
 from qingtian_core.ids import source_id
 from qingtian_core.language.words import Mark
 from qingtian_core.records.entries import Entry
-from qingtian_core.scopes import UNDECIDED, Scope
+from qingtian_core.scopes import CURATED, UNDECIDED, Scope
 from qingtian_core.stores.shelf import Shelf
 from qingtian_core.stores.survey import Survey
 from qingtian_core.stores.texts import Text
@@ -27,6 +27,11 @@ class Hit:
     entries: Callable[[Text], list[Entry]]
     dated: date | None = None
     """Their own day, which for the small hours is the next."""
+    hearsay: bool = False
+
+    @property
+    def is_curated(self) -> bool:
+        return self.shelf.catalogue.held(self.path).profile.role in CURATED
 
     @property
     def source_id(self) -> str:
@@ -37,6 +42,12 @@ class Hit:
 class Finder:
     survey: Survey
     scope: Scope | None
+    hearsay: bool = False
+    """If so, it finds what assistants said, and nothing else."""
+
+    @property
+    def _shelves(self) -> list[Shelf]:
+        return [shelf for shelf in self.survey.shelves if shelf.store.agent or not self.hearsay]
 
     def on(self, day: date, *, with_small_hours: bool = False) -> list[Hit]:
         """Oldest first, as far as names tell."""
@@ -44,8 +55,12 @@ class Finder:
         late = self._dated(day + ONE_DAY, day, scopes) if with_small_hours else []
         return self._dated(day, day, scopes) + late
 
+    def by_day(self, days: Sequence[date], night: date | None) -> dict[date, list[Hit]]:
+        takes_the_morning = night if night and night + ONE_DAY not in days else None
+        return {day: self.on(day, with_small_hours=day == takes_the_morning) for day in days}
+
     def latest_day(self, limit: date) -> date | None:
-        days = (shelf.catalogue.days_back_from(limit) for shelf in self.survey.shelves)
+        days = (shelf.catalogue.days_back_from(limit) for shelf in self._shelves)
         return next((day for day in heapq.merge(*days, reverse=True) if self.on(day)), None)
 
     def of_undecided_scope(self, days: Sequence[date]) -> list[Hit]:
@@ -56,28 +71,32 @@ class Finder:
         """What may be about these days without being dated to one of them. The likeliest come last."""
         scopes = {self.scope, *UNDECIDED} if self.scope else set(Scope)
         return [
-            Hit(shelf, path, days[0], frozenset(Mark), _picker(None, wanted, scopes))
+            Hit(shelf, path, days[0], frozenset(Mark), self._picker(None, wanted, scopes))
             for shelf in self.survey.shelves
             for path, wanted in dict(_loosely_dated(shelf, days)).items()
         ]
 
     def _dated(self, day: date, counted_under: date, scopes: Collection[Scope]) -> list[Hit]:
         early_only = day != counted_under
-        pick = _picker(day, lambda entry: entry.dating.small_hours or not early_only, scopes)
+        pick = self._picker(day, lambda entry: entry.dating.small_hours or not early_only, scopes)
         hits = []
-        for shelf in self.survey.shelves:
+        for shelf in self._shelves:
             for path in sorted(shelf.catalogue.dated(day)):
-                slots = shelf.catalogue.held(path).profile.slots_on(day)
+                slots = [s for s in shelf.catalogue.held(path).profile.slots_on(day) if s.hearsay == self.hearsay]
                 marks = [s.marks for s in slots if s.scope in scopes and (s.small_hours or not early_only)]
                 if marks:
-                    hits.append(Hit(shelf, path, counted_under, marks[0].union(*marks[1:]), pick, day))
+                    hits.append(Hit(shelf, path, counted_under, marks[0].union(*marks[1:]), pick, day, self.hearsay))
         return hits
 
+    def _picker(
+        self, day: date | None, wanted: Callable[[Entry], bool], scopes: Collection[Scope]
+    ) -> Callable[[Text], list[Entry]]:
+        def pick(text: Text) -> list[Entry]:
+            of_the_day = text.entries_by_day.get(day, ())
+            entries = [e for e in of_the_day if e.scope in scopes and e.is_hearsay == self.hearsay and wanted(e)]
+            return entries[::-1] if entries and entries[0].speaker else entries  # A chat ends where it left off.
 
-def _picker(
-    day: date | None, wanted: Callable[[Entry], bool], scopes: Collection[Scope]
-) -> Callable[[Text], list[Entry]]:
-    return lambda text: [e for e in text.entries_by_day.get(day, ()) if e.scope in scopes and wanted(e)]
+        return pick
 
 
 def _loosely_dated(shelf: Shelf, days: Sequence[date]) -> Iterator[tuple[str, Callable[[Entry], bool]]]:

@@ -38,7 +38,8 @@ class Passage:
     def item(self, text: str, skipped_lines: int = 0) -> Item:
         entry, first = self.entry, self.entry.first + skipped_lines
         lines, cut = (first, first + text.count("\n")), len(text) < cutting.length(self.lines)
-        return Item(self.id, self.opened.source.id, entry.dating.day, entry.scope, entry.heading, lines, cut, text)
+        about = entry.dating.day, entry.scope, entry.heading
+        return Item(self.id, self.opened.source.id, *about, lines, cut, text, entry.project, entry.speaker)
 
 
 @frozen

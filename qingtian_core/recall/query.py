@@ -62,7 +62,7 @@ def recall(
     parts = quotes, found.earlier, related
     quoted = {item.id for part in parts for item in part.items if not item.cut}
     omitted = dict.fromkeys(name for part in parts for name in part.omitted if name not in quoted)
-    skipped, skipped_total = _skipped(survey, found.gaps)
+    skipped, skipped_total = _skipped(survey, found.gaps + found.agents_gaps)
     answer = Answer(
         status=found.outcome.status,
         summary="",
@@ -83,8 +83,8 @@ def recall(
         missing_terms=found.missing,
         gaps=found.gaps[: limits.GAPS_LISTED],
         gaps_total=len(found.gaps),
-        skipped=skipped,
-        skipped_total=skipped_total,
+        skipped=(*found.agents_gaps, *skipped)[: limits.GAPS_LISTED],
+        skipped_total=skipped_total + len(found.agents_gaps),
         error=problem_of(found.outcome),
     )
     return evolve(answer, summary=summarise(answer, found, reading, query.scope, Wording(is_chinese(query.query))))

@@ -5,6 +5,7 @@ from qingtian_core.language.wording import Wording
 from qingtian_core.outcomes import Status
 from qingtian_core.questions.reading import Interpretation, Reading
 from qingtian_core.recall.findings import Findings
+from qingtian_core.scopes import Speaker
 
 _TERMS_NAMED = 5
 
@@ -26,8 +27,15 @@ def summarise(answer: Answer, findings: Findings, reading: Reading, scope: str |
             clauses.append(wording.of(template, day=fallback.days[-1].date))
     if answer.missing_terms:
         clauses.append(wording.of("missing", terms=wording.listed(answer.missing_terms[:_TERMS_NAMED])))
-    if answer.related:
+    if findings.agents_holding:
+        template = "agents_hold" if reading.date_range else "agents_since"
+        clauses.append(wording.of(template, stores=wording.listed(findings.agents_holding)))
+    if unread := list(dict.fromkeys(gap.store for gap in findings.agents_gaps)):
+        clauses.append(wording.of("agents_unread", stores=wording.listed(unread)))
+    if answer.related and findings.related_because:
         clauses.append(wording.of(findings.related_because))
+    if answer.related and any(item.speaker is Speaker.ASSISTANT for item in answer.related.items):
+        clauses.append(wording.of("hearsay"))
     parts = [part for part in (answer, answer.fallback, answer.related) if part]
     if any(source.type.endswith(CONFLICT_COPY) for part in parts for source in part.sources):
         clauses.append(wording.of("conflict"))
@@ -39,7 +47,7 @@ def _verdict(answer: Answer, findings: Findings, reading: Reading, asked_scope: 
     if answer.error:
         stores = list(dict.fromkeys(gap.store for gap in answer.gaps))
         return wording.of("failed", stores=wording.listed(stores), code=answer.error.code)
-    stores_read = wording.listed(answer.stores_read)
+    stores_read = wording.listed(findings.decided_by or answer.stores_read)
     scope = wording.of("scope", scope=asked_scope) if asked_scope else ""
     if findings.by_topic:
         return wording.of("topic" if answer.items else "no_topic", stores=stores_read, scope=scope)

@@ -19,9 +19,13 @@ _WEAK_SHARE = 3
 """Weak matches take at most this fraction of the items."""
 
 
-def ranking_of(topic: Topic, query: Query, survey: Survey, days: tuple[DateRange, ...] | None = None) -> Ranking:
+def ranking_of(
+    topic: Topic, query: Query, survey: Survey, days: tuple[DateRange, ...] | None = None, *, hearsay: bool = False
+) -> Ranking:
     """Call `survey.searchable` first."""
-    return rank(topic, survey.shelves, Within(days, frozenset([query.scope]) if query.scope else None), _breadth(query))
+    shelves = [shelf for shelf in survey.shelves if shelf.store.agent or not hearsay]
+    within = Within(days, frozenset([query.scope]) if query.scope else None, hearsay)
+    return rank(topic, shelves, within, _breadth(query)) if shelves else Ranking()
 
 
 def recall_topic(topic: Topic, query: Query, survey: Survey) -> Findings:
@@ -33,13 +37,15 @@ def recall_topic(topic: Topic, query: Query, survey: Survey) -> Findings:
     if query.scope:
         elsewhere = rank(topic, survey.shelves, Within(scopes=UNDECIDED - {query.scope}), _breadth(query))
         unscoped = quote_matches(elsewhere.strong, elsewhere, survey, budget)
+    said = ranking_of(topic, query, survey, hearsay=True)
+    hearsay = quote_matches(said.strong, said, survey, budget) if said.strong else Quotes()
     weak = quote_weak(ranking.weak, ranking, query, survey, budget)
     return Findings(
         judge(len(ranking.strong), Coverage(survey.stores_read, gaps)),
         gaps,
         quotes,
-        related=unscoped + weak,
-        related_because="unscoped" if unscoped.items else "weak",
+        related=unscoped + hearsay + weak,
+        related_because="unscoped" if unscoped.items else "weak" if weak.items else "",
         missing=() if gaps else ranking.missing,
         by_topic=True,
     )

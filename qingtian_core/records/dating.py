@@ -1,7 +1,7 @@
 """When something was written, and how a written date says so. Never by the clock."""
 
 import re
-from datetime import date, time
+from datetime import UTC, date, datetime, time, tzinfo
 from enum import StrEnum
 
 from attrs import evolve, frozen
@@ -17,6 +17,7 @@ class DateBasis(StrEnum):
     FILE_NAME = "file_name"
     TITLE = "title"
     FOLDER = "folder"
+    MESSAGE = "message"
 
 
 @frozen
@@ -28,6 +29,8 @@ class Dating:
     clock: time | None = None
     perhaps: tuple[PartialDate, ...] = ()
     period: DateRange | None = None
+    exact: bool = False
+    """A program stamped it, so no time that the text mentions moves it."""
 
     @property
     def small_hours(self) -> bool:
@@ -58,6 +61,20 @@ _PERIODS = tuple(
         (Unit.MONTH, rf"(?<![a-z])(?P<n>{_MONTH_NAME})(?:[-_ ,]+(?P<year>{YEAR})(?![0-9])|\Z(?<![-_ ]...))"),
     )
 )
+
+
+def moment_in(text: str) -> datetime | None:
+    """A time that a program wrote: ISO 8601, and in UTC unless it says otherwise."""
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC) if 1900 < moment.year < 2200 else None
+
+
+def dating_at(moment: datetime, zone: tzinfo, basis: DateBasis) -> Dating:
+    local = moment.astimezone(zone)
+    return Dating(local.date(), basis, time(local.hour, local.minute), exact=True)
 
 
 def year_in(text: str) -> int | None:

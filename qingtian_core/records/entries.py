@@ -9,19 +9,16 @@ from hashlib import blake2s
 
 from attrs import evolve, frozen
 
-from qingtian_core.days import Conventions
 from qingtian_core.language.words import Mark
 from qingtian_core.problems import Problem
 from qingtian_core.records.checkpoint import marks_of_tasks
-from qingtian_core.records.clues import depends_on_zone
 from qingtian_core.records.dating import UNDATED, DateBasis, Dating
-from qingtian_core.records.logs import divide
 from qingtian_core.records.outline import Outline
 from qingtian_core.records.pieces import pieces_of
-from qingtian_core.records.sections import Section
-from qingtian_core.scopes import Scope, declared_scope
+from qingtian_core.records.sections import Division, Section
+from qingtian_core.scopes import Binding, Evidence, Role, Scope, Speaker
 
-RULES_VERSION = 6
+RULES_VERSION = 7
 """Raise this when a file would be masked, divided, dated or tokenised differently: it retires every index."""
 
 _NO_CONTENT = re.compile(r"[-*_=\s]*+")
@@ -42,6 +39,13 @@ class Entry:
     """A heading with nothing under it, or front matter."""
     continues: bool = False
     """It was cut from the entry before, and shares its heading."""
+    evidence: Evidence = Evidence()  # noqa: RUF009 - it is frozen
+    speaker: Speaker | None = None
+
+    @property
+    def is_hearsay(self) -> bool:
+        """What an assistant said is no evidence, or an invented checkpoint would come back as a record."""
+        return self.speaker is Speaker.ASSISTANT
 
 
 @frozen
@@ -59,29 +63,26 @@ class Record:
     """Why these bytes cannot be read. It is remembered, since they never will be."""
     fingerprint: int = 0
     """Differs whenever the path, the bytes or the settings that dated them do."""
+    role: Role | None = None
+    binding: Binding | None = None
+    format: str | None = None
+    """These three are for an agent's files."""
 
 
-def describe(
-    path: str,
-    record: Record,
-    lines: list[str],
-    outline: Outline,
-    conventions: Conventions,
-    store_project: str | None,
-) -> Record:
+def describe(path: str, record: Record, lines: list[str], outline: Outline, division: Division, zone: str) -> Record:
     """Fills in `record` from its `lines`, which are already masked."""
-    dating, sections = divide(path, lines, outline, record.named_day, conventions)
-    project = outline.fields.get("project", "")[:120] or store_project
-    scope = declared_scope(outline.fields.get("scope"), project)
+    dating, sections = division.dating, division.sections
     days = {section.dating.day for section in sections if section.starts_a_day}
     # A log's title and front matter are no record of any day, unless nothing else is of the day that it is named for.
     keeps_its_day = not days or (dating.basis is DateBasis.FILE_NAME and dating.day and dating.day not in days)
     entries = []
     seen: Counter[str] = Counter()
     day_started = False
-    for section, last in _extents(sections, lines, outline):
+    for leader, section, last in _extents(sections, lines, outline):
         body = [n for n in range(section.body_line, last + 1) if not _NO_CONTENT.fullmatch(lines[n - 1])]
-        if section.mark and body:
+        if leader.speaker:  # Talk is no checkpoint.
+            marks = set()
+        elif section.mark and body:
             marks = {section.mark}
         else:
             marks = marks_of_tasks(lines[n - 1] for n in body if n not in outline.literal_lines)
@@ -90,14 +91,27 @@ def describe(
         name = f"{own.day if days else ''}\n{section.heading}"
         seen[name] += 1
         key = blake2s(f"{name}\n{seen[name]}".encode(), digest_size=5).hexdigest()
-        heading = _with_page(section, outline)
+        scoping = leader.scoping or division.scoping
         entries.append(
-            Entry(key, heading, section.line, last, own, scope, project, frozenset(marks), not body, section.continues)
+            Entry(
+                key=key,
+                heading=_with_page(section, outline),
+                first=section.line,
+                last=last,
+                dating=own,
+                scope=scoping.scope,
+                project=scoping.project,
+                marks=frozenset(marks),
+                bare=not body,
+                continues=section.continues,
+                evidence=scoping.evidence,
+                speaker=leader.speaker,
+            )
         )
-    zone = conventions.zone_name if depends_on_zone(outline.fields) else None
-    identity = ascii((path, record.sha256, zone, record.named_day)).encode()
+    zoned = zone if division.zoned else None
+    identity = ascii((path, record.sha256, zoned, record.named_day, record.binding)).encode()
     record = evolve(record, fingerprint=int.from_bytes(blake2s(identity, digest_size=8).digest()) >> 4)
-    return evolve(record, dating=UNDATED if len(days) > 1 else dating, entries=tuple(entries), zone=zone)
+    return evolve(record, dating=UNDATED if len(days) > 1 else dating, entries=tuple(entries), zone=zoned)
 
 
 def _with_page(section: Section, outline: Outline) -> str:
@@ -105,18 +119,23 @@ def _with_page(section: Section, outline: Outline) -> str:
     return f"{section.heading} (p. {page})".lstrip() if page else section.heading
 
 
-def _extents(sections: list[Section], lines: list[str], outline: Outline) -> Iterator[tuple[Section, int]]:
-    """Each entry's first section and last line. A checkpoint heading takes in its subsections."""
+def _extents(sections: list[Section], lines: list[str], outline: Outline) -> Iterator[tuple[Section, Section, int]]:
+    """For each entry: the section that it was cut from, its own, and its last line."""
     leaders: list[Section] = []
     for section in sections:
-        leader = leaders[-1] if leaders else None
-        if not (leader and leader.mark and section.level > leader.level and not section.starts_a_day):
+        if not (leaders and _takes_in(leaders[-1], section)):
             leaders.append(section)
-    pieces = [piece for section, end in _with_ends(leaders, lines) for piece in pieces_of(section, end, lines, outline)]
-    for piece, end in _with_ends(pieces, lines):
-        if last := next((n for n in range(end, piece.line - 1, -1) if lines[n - 1].strip()), None):
-            yield piece, last
+    for leader, leaders_end in _with_ends(leaders, len(lines)):
+        for piece, end in _with_ends(list(pieces_of(leader, leaders_end, lines, outline)), leaders_end):
+            if last := next((n for n in range(end, piece.line - 1, -1) if lines[n - 1].strip()), None):
+                yield leader, piece, last
 
 
-def _with_ends(sections: list[Section], lines: list[str]) -> Iterator[tuple[Section, int]]:
-    return zip(sections, [*(section.line - 1 for section in sections[1:]), len(lines)], strict=True)
+def _takes_in(leader: Section, section: Section) -> bool:
+    """A checkpoint heading and its subsections are one entry."""
+    alike = (section.scoping, section.speaker) == (leader.scoping, leader.speaker)
+    return bool(leader.mark) and section.level > leader.level and not section.starts_a_day and alike
+
+
+def _with_ends(sections: list[Section], last: int) -> Iterator[tuple[Section, int]]:
+    return zip(sections, [*(section.line - 1 for section in sections[1:]), last], strict=False)

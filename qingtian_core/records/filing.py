@@ -14,6 +14,7 @@ class Filing(Enum):
     TEXT = auto()
     WORD = auto()
     PDF = auto()
+    CHAT = auto()
     UNKNOWN = auto()
     """Its name was mangled and lost its extension, so only its bytes can tell."""
     OFFICE = auto()

@@ -57,6 +57,6 @@ def _has_children(lines: list[str], number: int) -> bool:
 
 
 def _timed(line: str, dating: Dating) -> Dating:
-    start = _TIMED.match(line)
+    start = None if dating.exact else _TIMED.match(line)
     clock = CLOCK.match(fold(line[start.end() : start.end() + 20])) if start and dating.day else None
     return evolve(dating, clock=clock_time(clock)) if clock else dating

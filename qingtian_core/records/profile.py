@@ -11,16 +11,17 @@ from qingtian_core.days import DateRange, PartialDate
 from qingtian_core.language.words import Mark
 from qingtian_core.problems import Problem
 from qingtian_core.records.entries import Record
-from qingtian_core.scopes import Scope
+from qingtian_core.scopes import Binding, Role, Scope
 
 
 @frozen(weakref_slot=False)
 class Slot:
-    """The entries of one record that share a day, a scope and a side of five in the morning."""
+    """The entries of one record that share a day, a scope, a side of five in the morning and their standing."""
 
     day: date
     small_hours: bool
     scope: Scope
+    hearsay: bool
     marks: frozenset[Mark]
 
 
@@ -34,10 +35,14 @@ class Profile:
     zone: str | None = None
     named_day: date | None = None
     problem: Problem | None = None
+    binding: Binding | None = None
+    role: Role | None = None
 
     @property
     def is_blank(self) -> bool:
-        return not (self.slots or self.perhaps or self.periods or self.undated or self.problem)
+        return not (
+            self.slots or self.perhaps or self.periods or self.undated or self.problem or self.role is Role.WORKING
+        )
 
     def slots_on(self, day: date) -> tuple[Slot, ...]:
         first = bisect_left(self.slots, day, key=lambda slot: slot.day)
@@ -48,11 +53,12 @@ BLANK = Profile()
 
 
 def profile_of(record: Record) -> Profile:
-    marks: dict[tuple[date, bool, Scope], frozenset[Mark]] = {}
-    datings = [entry.dating for entry in record.entries]
-    for entry in record.entries:
+    marks: dict[tuple[date, bool, Scope, bool], frozenset[Mark]] = {}
+    entries = () if record.role is Role.WORKING else record.entries  # No question finds it.
+    datings = [entry.dating for entry in entries]
+    for entry in entries:
         if entry.dating.day:
-            key = entry.dating.day, entry.dating.small_hours, entry.scope
+            key = entry.dating.day, entry.dating.small_hours, entry.scope, entry.is_hearsay
             marks[key] = marks.get(key, frozenset()) | entry.marks
     profile = Profile(
         slots=tuple(Slot(*key, _shared_marks(marks[key])) for key in sorted(marks)),
@@ -62,6 +68,8 @@ def profile_of(record: Record) -> Profile:
         zone=record.zone,
         named_day=record.named_day,
         problem=record.problem,
+        binding=record.binding,
+        role=record.role,
     )
     return _shared_profile(profile) if len(marks) <= 1 else profile
 

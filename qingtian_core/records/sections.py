@@ -2,7 +2,7 @@
 
 import re
 
-from attrs import define
+from attrs import define, frozen
 
 from qingtian_core import limits
 from qingtian_core.days import DateOrder, DateRange
@@ -11,6 +11,7 @@ from qingtian_core.records.checkpoint import is_label, mark_of_heading
 from qingtian_core.records.dating import UNDATED, Dating
 from qingtian_core.records.markers import Form, Marker, marker_in
 from qingtian_core.records.outline import Outline
+from qingtian_core.scopes import Scoping, Speaker
 
 # Lines of their own act as headings too, below every real one.
 MARKER_LEVEL, LABEL_LEVEL = 7, 8
@@ -37,6 +38,18 @@ class Section:
     dating: Dating = UNDATED
     starts_a_day: bool = False
     continues: bool = False
+    scoping: Scoping | None = None
+    """If it differs from the file's."""
+    speaker: Speaker | None = None
+
+
+@frozen
+class Division:
+    dating: Dating
+    sections: list[Section]
+    scoping: Scoping
+    zoned: bool = False
+    """Whether another zone could give another day."""
 
 
 def find_sections(

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
-from itertools import pairwise
+from itertools import groupby
 from typing import NamedTuple, Protocol
 
 from attrs import frozen
 
+from qingtian_core.agents.chats import CHAT_FORMAT
 from qingtian_core.days import DateRange
 from qingtian_core.masking import mask_name
 from qingtian_core.records.entries import Entry, Record
 from qingtian_core.records.paths import stem_of
-from qingtian_core.scopes import Scope
+from qingtian_core.scopes import CURATED, Role, Scope
 from qingtian_core.search.readings import lines_displayed_otherwise, other_spellings
 from qingtian_core.search.tokens import STOP, Tokeniser, keys_of, spaced
 
@@ -43,6 +44,8 @@ class Chunk:
     context: str
     """The tokens of the file's folders, name and title."""
     parts: tuple[Part, ...]
+    curated: bool = False
+    hearsay: bool = False
 
     def keys(self) -> set[str]:
         texts = (self.context, *(part.tokens + part.tail for part in self.parts))
@@ -56,6 +59,9 @@ class Within:
 
     days: tuple[DateRange, ...] | None = None
     scopes: frozenset[Scope] | None = None
+    hearsay: bool = False
+    """What assistants said is searched apart from everything else, and is in no other count."""
+    only_curated: bool = False
 
 
 ChunksOf = Callable[[Collection[int]], Iterable[tuple[int, Sequence[Chunk]]]]
@@ -91,9 +97,12 @@ def orders_of(days: DateRange) -> tuple[int, int]:
 
 def chunks_of(path: str, record: Record, lines: list[str], tokeniser: Tokeniser) -> Iterator[Chunk]:
     entries = record.entries
+    if record.role is Role.WORKING:
+        return
     title = next((e.heading for e in entries[:2] if e.heading and e.dating.day == record.dating.day), "")
     shown = mask_name(path)
-    context = tokeniser.spaced(f"{shown.rpartition('/')[0]}, {stem_of(shown)}, {title}")
+    folders = "" if record.role else shown.rpartition("/")[0]  # A host names its own folders, and a model a chat.
+    context = tokeniser.spaced("" if record.format == CHAT_FORMAT else f"{folders}, {stem_of(shown)}, {title}")
     # One conversion for the whole file is much cheaper than one for each entry.
     plain = tokeniser.plain("\n".join(lines)).split("\n")
     for number, run in enumerate(_runs(entries, lines)):
@@ -101,26 +110,30 @@ def chunks_of(path: str, record: Record, lines: list[str], tokeniser: Tokeniser)
         day = first.dating.day
         order = ((day.toordinal() if day else 0) << _DAY_BITS) + (record.fingerprint - number) % (1 << _DAY_BITS)
         parts = tuple(_part(place, entries, lines, plain, tokeniser) for place in run)
-        yield Chunk(path, record.fingerprint, order, day, first.scope, context, parts)
+        yield Chunk(
+            path, record.fingerprint, order, day, first.scope, context, parts, record.role in CURATED, first.is_hearsay
+        )
 
 
 def _runs(entries: Sequence[Entry], lines: list[str]) -> Iterator[list[int]]:
-    run, size = [0], 0
-    for place, (before, entry) in enumerate(pairwise(entries), start=1):
-        size += sum(map(len, lines[before.first - 1 : before.last]))
-        if size > _CHUNK_CHARACTERS or (entry.dating.day, entry.scope) != (before.dating.day, before.scope):
-            yield run
-            run, size = [], 0
-        run.append(place)
-    if entries:
+    places = sorted(range(len(entries)), key=lambda place: entries[place].is_hearsay)
+    for _, alike in groupby(places, lambda at: (entries[at].dating.day, entries[at].scope, entries[at].is_hearsay)):
+        run, size = list[int](), 0
+        for place in alike:
+            if size > _CHUNK_CHARACTERS:
+                yield run
+                run, size = [], 0
+            run.append(place)
+            size += sum(map(len, lines[entries[place].first - 1 : entries[place].last]))
         yield run
 
 
 def _part(place: int, entries: Sequence[Entry], lines: list[str], plain: list[str], tokeniser: Tokeniser) -> Part:
     entry = entries[place]
-    own = plain[entry.first - 1 : entry.last]
+    labelled = entry.speaker and not entry.continues and lines[entry.first - 1].startswith("[")  # That line is ours.
+    own = plain[entry.first - (not labelled) : entry.last]
     tokens = tokeniser.tokens("\n".join(own))
-    if entry.continues:
+    if entry.continues and not entry.speaker:
         tokens = [*tokeniser.tokens(tokeniser.plain(entry.heading) + STOP), *tokens]
     following = entries[place + 1] if place + 1 < len(entries) else None
     tail = ""

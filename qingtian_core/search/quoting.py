@@ -52,7 +52,12 @@ def spread(matches: Sequence[Match]) -> list[Match]:
         discount = discounts[match.chunk.order] = discounts.get(match.chunk.order, -1) * _REPEAT
         return match.score * discount
 
-    return sorted(matches, key=worth)
+    ranked = sorted(matches, key=worth)
+    if not any(match.chunk.curated for match in ranked):
+        return ranked
+    # Among the places that agents' matches have earned, their summaries and registries take the first.
+    agents = iter(sorted((match for match in ranked if match.shelf.store.agent), key=lambda m: not m.chunk.curated))
+    return [next(agents) if match.shelf.store.agent else match for match in ranked]
 
 
 def excerpt(passage: Passage, ranking: Ranking, tokeniser: Tokeniser, room: int) -> Item:

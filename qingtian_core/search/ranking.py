@@ -10,7 +10,7 @@ from itertools import chain, islice
 from math import log
 from typing import NamedTuple
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from qingtian_core.search.candidates import candidates
 from qingtian_core.search.chunks import Chunk, Part, Within
@@ -67,7 +67,7 @@ def rank(topic: Topic, shelves: Sequence[Shelf], within: Within, breadth: int) -
         each
         for shelf in shelves
         for held in [{key: weight for key, weight in coarse.items() if counts[shelf][key]}]
-        for each in counting(shelf, candidates(shelf.search.index, topic, held, within, breadth))
+        for each in counting(shelf, _proposed(shelf, topic, held, within, breadth))
     ]
     if not counted:
         return Ranking(missing=missing)
@@ -94,6 +94,15 @@ def rank(topic: Topic, shelves: Sequence[Shelf], within: Within, breadth: int) -
         missing,
         {key: topic.weights[key] * rarity for key, rarity in rarities.items()},
     )
+
+
+def _proposed(shelf: Shelf, topic: Topic, weights: dict[str, float], within: Within, breadth: int) -> list[Chunk]:
+    """An agent's summary has no date, so the newest of its episodes would crowd it out."""
+    chunks = candidates(shelf.search.index, topic, weights, within, breadth)
+    if shelf.store.agent and not shelf.store.of_chats:
+        chunks += candidates(shelf.search.index, topic, weights, evolve(within, only_curated=True), breadth)
+        return list({chunk.order: chunk for chunk in chunks}.values())
+    return chunks
 
 
 def _rarity(holding: float, among: float) -> float:

@@ -100,7 +100,8 @@ class Catalogue:
 
     def unread(self) -> list[Gap]:
         """The gaps that are files or folders whose text is not known."""
-        unread = (h.gap for p, h in sorted(self._holes.items()) if p not in self._held and p not in self._skipped)
+        holes = ((path, hole) for path, hole in sorted(self._holes.items()) if hole.may_hold_a_topic)
+        unread = (hole.gap for path, hole in holes if path not in self._held and path not in self._skipped)
         return list(dict.fromkeys(unread))
 
     def is_empty(self) -> bool:

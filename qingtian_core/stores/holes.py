@@ -14,6 +14,7 @@ from qingtian_core.problems import Code, Problem
 from qingtian_core.records.filing import is_mangled
 from qingtian_core.records.paths import date_path, full_date_in_name
 from qingtian_core.records.profile import BLANK, Profile
+from qingtian_core.scopes import Role
 from qingtian_core.stores.store import Store
 
 _SKIPPED_BECAUSE = {
@@ -31,6 +32,7 @@ class Hole:
     days: tuple[PartialDate, ...] | None = None
     """None if it could be about any day."""
     may_hold_small_hours: bool = True
+    may_hold_a_topic: bool = True
 
     def days_in(self, span: DateRange) -> Iterable[date]:
         return (day for named in self.days or () for day in named.within(span))
@@ -40,6 +42,10 @@ def store_gap(store: Store, problem: Problem) -> Gap:
     return Gap(store.name, "", problem.code, f"The store {store.name} could not be read. {problem.message}")
 
 
+def indexing_gap(store: Store) -> Gap:
+    return Gap(store.name, "", Code.INDEXING, f"{store.name} is being indexed. Ask again shortly.")
+
+
 def unlisted_folder(store: Store, path: str, problem: Problem) -> Hole:
     return Hole(_standing_gap(store, path, problem))
 
@@ -47,7 +53,12 @@ def unlisted_folder(store: Store, path: str, problem: Problem) -> Hole:
 def unread_file(store: Store, path: str, problem: Problem, last_known: Profile = BLANK) -> Hole:
     """Only a full date in its own name excuses it, and never from a day that it was known to hold."""
     gap = _standing_gap(store, path, problem)
-    named = full_date_in_name(path, store.conventions.date_order)
+    kind = store.agent.layout.kind_of(path) if store.agent else None
+    if kind and kind.role is Role.WORKING:
+        return Hole(gap, (), may_hold_a_topic=False)
+    # A recap or a chat is named for the day on which it began, and may go on for weeks.
+    named_for_its_day = store.agent is None or (kind and kind.named_for_its_day)
+    named = full_date_in_name(path, store.conventions.date_order) if named_for_its_day else None
     if named is None:
         return Hole(gap)
     days = (named, *(slot.day for slot in last_known.slots))
@@ -92,7 +103,7 @@ def _standing_gap(store: Store, path: str, problem: Problem, what: str = "was no
         return Gap(
             store.name, "", Code.READ_ERROR, f"Something in {store.name} was not read. The owner can run `qt doctor`."
         )
-    shown = mask_name(path)
+    shown = mask_name(store.file_of(path))
     parts = re.split(f"{re.escape(MASK)}|\ufffd+", shown)
     glob = "./" + "*".join(re.sub(r"[*?[]", r"[\g<0>]", part) for part in parts)
     target = f"--name {shlex.quote(store.name)}" if store.configured else "LOCATION"

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
+from attrs import evolve
+
+from qingtian_core.answers import Source
 from qingtian_core.outcomes import Gap
 from qingtian_core.ports import Content, Index, Pace, Parser, Reader
 from qingtian_core.problems import Code, Fault, Problem
@@ -12,6 +15,7 @@ from qingtian_core.search.tokens import Tokeniser
 from qingtian_core.stores.cache import Cache
 from qingtian_core.stores.catalogue import Catalogue
 from qingtian_core.stores.searchable import Searchable
+from qingtian_core.stores.sources import Nature, source_of
 from qingtian_core.stores.store import Store
 from qingtian_core.stores.texts import Text, Texts
 from qingtian_core.stores.turns import Turns
@@ -36,7 +40,7 @@ class Shelf:
         self.refreshes = 0
         self.trouble: Problem | None = None
         """Why the last refresh failed, if it did. The catalogue then says nothing about the store."""
-        self.cache = Cache(index, store.conventions.zone_name)
+        self.cache = Cache(index, store)
         self.texts = Texts(store, parser, self.cache)
         self.search = Searchable(search, tokeniser, reader)
         self._reader = reader
@@ -93,6 +97,10 @@ class Shelf:
         if text.record.fingerprint != held.fingerprint and text.profile != held.profile:
             raise Outdated
         return text, content.modified
+
+    def source(self, path: str, nature: Nature, modified: float) -> Source:
+        digest = self._upkeep.file_digest(path)
+        return source_of(self.store, path, evolve(nature, sha256=digest) if digest else nature, modified)
 
     def remembered(self, path: str) -> Record | None:
         """Its entries without its text, if its stamp is unchanged."""

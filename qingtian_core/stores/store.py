@@ -1,6 +1,11 @@
 from attrs import frozen
 
+from qingtian_core.agents.layouts import AgentStore
 from qingtian_core.days import Conventions
+from qingtian_core.records.filing import Filing, filing_of
+
+PART = "#"
+"""In a store of chats, this sets a conversation or a later part apart from the name of its file."""
 
 
 @frozen(cache_hash=True)
@@ -9,6 +14,18 @@ class Store:
     conventions: Conventions
     project: str | None = None
     only_project: str | None = None
-    """For a credential that is limited to a project: every other file is as if it were not there."""
+    """For a credential that is limited to a project: every other entry is as if it were not there."""
     configured: bool = True
     """False for a location that is used for one call or one process alone."""
+    agent: AgentStore | None = None
+    """None for a store of work records."""
+
+    @property
+    def of_chats(self) -> bool:
+        return self.agent is not None and self.agent.layout.of_chats
+
+    def filing_of(self, path: str) -> Filing:
+        return Filing.CHAT if self.of_chats else filing_of(path)
+
+    def file_of(self, path: str) -> str:
+        return (self.of_chats and path.rpartition(PART)[0]) or path

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
+from copy import copy
 from datetime import date
 from functools import partial
+from itertools import count
 from typing import TypeVar
 
 from attrs import frozen
@@ -14,9 +16,8 @@ from qingtian_core.outcomes import Coverage, Gap
 from qingtian_core.ports import Content, Pace
 from qingtian_core.problems import Code, Fault, Problem
 from qingtian_core.records.entries import Record
-from qingtian_core.stores.holes import store_gap
+from qingtian_core.stores.holes import indexing_gap, store_gap
 from qingtian_core.stores.shelf import Outdated, Shelf
-from qingtian_core.stores.sources import source_of
 from qingtian_core.stores.texts import Text
 
 T = TypeVar("T")
@@ -46,34 +47,55 @@ class Blindness:
 
 
 class Survey:
-    def __init__(self, pace: Pace) -> None:
-        self.shelves: list[Shelf] = []
+    def __init__(self, shelves: Sequence[Shelf], pace: Pace) -> None:
+        self._asked = shelves
         self._pace = pace
-        self._lost: list[Gap] = []
+        self._lost: dict[Shelf, Gap] = {}
         self._opened: dict[tuple[str, str], Opened] = {}
         self._read: dict[tuple[str, str], Content | Problem] = {}
-        self._corrections = 0
+        self._corrections = count(1)
 
     @classmethod
     def run(cls, shelves: Sequence[Shelf], pace: Pace, answer: Callable[["Survey"], T]) -> T:
-        survey = cls(pace)
+        survey = cls(shelves, pace)
         with ExitStack() as locks:
             before = {shelf: shelf.refreshes for shelf in shelves}
             troubles: Sequence[Problem | None] = [None] * len(shelves)
             if len(shelves) > 1:  # First each under its own lock alone, so that a frozen one holds up no other.
                 troubles = pace.side_by_side([partial(_refreshed_apart, each, before[each], pace) for each in shelves])
             for shelf, earlier in zip(shelves, troubles, strict=True):
-                trouble = earlier or _refreshed(shelf, before[shelf], pace, locks)
-                if trouble:
-                    survey._lost.append(store_gap(shelf.store, trouble))
-                else:
-                    survey.shelves.append(shelf)
+                if trouble := earlier or _refreshed(shelf, before[shelf], pace, locks):
+                    survey._lose(shelf, trouble)
             while True:
                 try:
                     return answer(survey)
                 except Outdated:
                     survey._opened.clear()
                     survey._read.clear()
+
+    def apart(self) -> tuple["Survey", "Survey"]:
+        """The stores that decide a question about days, and the agents' beside them.
+
+        A store of records decides even if it could not be read. Agents' stores decide only where there is no other.
+        """
+        deciding = [shelf for shelf in self._asked if not shelf.store.agent] or self._asked
+        return self._of(deciding), self._of([shelf for shelf in self._asked if shelf not in deciding])
+
+    def _of(self, shelves: Sequence[Shelf]) -> "Survey":
+        """It shares what is read and lost."""
+        if len(shelves) == len(self._asked):
+            return self
+        part = copy(self)
+        part._asked = shelves
+        return part
+
+    @property
+    def shelves(self) -> list[Shelf]:
+        return [shelf for shelf in self._asked if shelf not in self._lost]
+
+    @property
+    def reads_agents(self) -> bool:
+        return any(shelf.store.agent for shelf in self._asked)
 
     @property
     def stores_read(self) -> tuple[str, ...]:
@@ -115,6 +137,9 @@ class Survey:
                     by_day.setdefault(night, []).append(hole.gap)
         return Blindness(tuple(always), by_day)
 
+    def gaps_on(self, days: Sequence[date], night: date | None) -> tuple[Gap, ...]:
+        return self.blindness(DateRange(min(days), max(days)), night).over(days) if days and self._asked else ()
+
     def is_open(self, shelf: Shelf, path: str) -> bool:
         return (shelf.store.name, path) in self._opened
 
@@ -132,7 +157,7 @@ class Survey:
         if key not in self._opened:
             self.read_ahead(shelf, [path])
             text, modified = self._checked(shelf, lambda: shelf.text_of(path, self._read[key], self._pace))
-            self._opened[key] = Opened(source_of(shelf.store, path, text.nature, modified), text)
+            self._opened[key] = Opened(shelf.source(path, text.nature, modified), text)
             shelf.catalogue.note_cited(self._opened[key].source.id, path)
         if as_indexed not in (None, self._opened[key].text.record.fingerprint):
             self._checked(shelf, _start_again)
@@ -153,17 +178,16 @@ class Survey:
             self._lose(shelf, fault.problem)
             raise Outdated from fault
         except Outdated:
-            self._corrections += 1
-            if self._corrections > _CORRECTIONS:
+            if next(self._corrections) > _CORRECTIONS:
                 self._lose(shelf, _UNSTEADY)
             raise
 
     def _lose(self, shelf: Shelf, problem: Problem) -> None:
-        self.shelves.remove(shelf)
-        self._lost.append(store_gap(shelf.store, problem))
+        self._lost[shelf] = store_gap(shelf.store, problem)
 
     def _store_gaps(self) -> list[Gap]:
-        return self._lost + [indexing_gap(shelf) for shelf in self.shelves if shelf.unread]
+        lost = [self._lost[shelf] for shelf in self._asked if shelf in self._lost]
+        return lost + [indexing_gap(shelf.store) for shelf in self.shelves if shelf.unread]
 
 
 def _refreshed(shelf: Shelf, before: int, pace: Pace, locks: ExitStack) -> Problem | None:
@@ -189,13 +213,3 @@ def _start_again() -> None:
 def unsearchable_gap(shelf: Shelf) -> Gap:
     name = shelf.store.name
     return Gap(name, "", Code.INDEXING, f"{name} is being indexed for search. Ask again shortly.")
-
-
-def indexing_gap(shelf: Shelf) -> Gap:
-    name = shelf.store.name
-    return Gap(
-        name,
-        "",
-        Code.INDEXING,
-        f"{name} is being indexed. Ask again shortly.",
-    )

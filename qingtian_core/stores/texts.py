@@ -6,13 +6,12 @@ from hashlib import sha256
 
 from attrs import evolve, frozen
 
-from qingtian_core.masking import mask
 from qingtian_core.ports import Pace, Parser
-from qingtian_core.problems import Code, Fault, Problem
-from qingtian_core.records.entries import Entry, Record, describe
-from qingtian_core.records.filing import filing_of
+from qingtian_core.problems import Code, Fault
+from qingtian_core.records.entries import Entry, Record
 from qingtian_core.records.profile import Profile, profile_of
 from qingtian_core.stores.cache import Cache
+from qingtian_core.stores.parsing import lines_again, parse
 from qingtian_core.stores.sources import Nature, nature_of
 from qingtian_core.stores.store import Store
 
@@ -25,7 +24,6 @@ _LASTING = {
     Code.DOCUMENT_BROKEN,
     Code.FILE_TOO_LARGE,
 }
-_OF_ANOTHER_PROJECT = Problem(Code.FORBIDDEN, "It is not of this project.")
 _LARGE_BYTES = 32 * 1024
 _KEPT = {False: 32, True: 3}
 """How many small and how many large texts stay in memory. Daily notes must not push out a long log."""
@@ -78,8 +76,7 @@ class Texts:
             return text, False
         record = self._known(path, digest)
         if record and not record.problem:
-            decoded = self._parser.decode(data, filing_of(path), record.encoding, _seconds(pace)).text
-            text = Text(record, _lines(mask(decoded) if record.needs_masking else decoded))
+            text = Text(record, lines_again(path, data, record, self._store, self._parser, _seconds(pace)))
         else:
             text = Text(record, []) if record else self._parse(path, data, digest, pace)
         if keep:
@@ -103,18 +100,10 @@ class Texts:
         return record if record and record.sha256 == digest else None
 
     def _parse(self, path: str, data: bytes, digest: str, pace: Pace) -> Text:
-        store, record = self._store, Record(digest, named_day=self._cache.notebooks.day_named(path))
+        record = Record(digest, named_day=self._cache.notebooks.day_named(path), binding=self._cache.binding_of(path))
         self.parsed += 1
         try:
-            decoded = self._parser.decode(data, filing_of(path), None, _seconds(pace))
-            masked = mask(decoded.text)
-            lines = _lines(masked)
-            outline = evolve(self._parser.outline("\n".join(lines)), page_starts=decoded.page_starts)
-            record = evolve(record, encoding=decoded.encoding, needs_masking=masked != decoded.text)
-            record = describe(path, record, lines, outline, store.conventions, store.project)
-            if store.only_project and {entry.project for entry in record.entries} != {store.only_project}:
-                return Text(Record(digest, named_day=record.named_day, problem=_OF_ANOTHER_PROJECT), [])
-            return Text(record, lines)
+            return Text(*parse(path, data, record, self._store, self._parser, _seconds(pace)))
         except Fault as fault:
             if fault.problem.code not in _LASTING:
                 raise
@@ -126,7 +115,3 @@ class Texts:
 
 def _seconds(pace: Pace) -> float | None:
     return None if pace.patience() is None else pace.timeout() / 2
-
-
-def _lines(text: str) -> list[str]:
-    return text.removesuffix("\n").split("\n")

@@ -8,7 +8,7 @@ from qingtian_core import limits
 from qingtian_core.outcomes import Gap
 from qingtian_core.ports import Card, Content, File, Link, Listing, Pace, Parser, Reader, Unlisted
 from qingtian_core.problems import CHANGING, TOO_LARGE, Code, Fault, Problem
-from qingtian_core.records.filing import Filing, filing_of, is_called_a_template
+from qingtian_core.records.filing import Filing, is_called_a_template
 from qingtian_core.records.notebooks import is_settings
 from qingtian_core.records.paths import full_date_in_name
 from qingtian_core.records.profile import BLANK, Profile
@@ -43,7 +43,9 @@ class Upkeep:
         self.name = store.name
         self.catalogue = Catalogue(store)
         self.unlisted: list[Gap] = []
+        self.file_digest: Callable[[str], str | None] = lambda path: None
         self._in_step = False
+        self._packed = 0
         self._unread: dict[str, File] = {}
         self._failed: dict[str, File] = {}
         self._absences: dict[str, int] = {}
@@ -53,27 +55,42 @@ class Upkeep:
     @property
     def unread(self) -> int:
         """How many listed files there has been no time to read."""
-        return len(self._unread)
+        return len(self._unread) + self._packed
 
     @property
     def in_doubt(self) -> bool:
         return bool(self._absences)
 
-    def _list(self, pace: Pace) -> Listing:
+    def _list(self, pace: Pace, must_stop: Callable[[], bool]) -> Listing:
         since_last, self._in_step = self._in_step, False  # A listing that breaks off is nothing to build on.
-        return self._reader.list(since_last, pace.timeout)
+        listing = self._reader.list(since_last, pace.timeout)
+        if listing.anchors != self._cache.anchors:  # Any file may now be another project's.
+            self._cache.anchors = listing.anchors
+            self._start_afresh()
+            if listing.changed is not None:
+                return self._list(pace, must_stop)
+        for done, total in listing.steps:
+            pace.progress(self._store.name, done, total)
+            if must_stop():
+                break
+        self.file_digest = listing.file_digest
+        return listing
+
+    def _start_afresh(self) -> None:
+        self.catalogue, self._in_step = Catalogue(self._store), False
+        self._texts.forget()
 
     def refresh(self, pace: Pace, must_stop: Callable[[], bool]) -> None:
         """Raises `Fault` if the store as a whole cannot be read."""
         for pause in (*_PAUSES, None):
-            self._take_in(self._list(pace))
-            self._follow_settings(pace)
+            self._take_in(self._list(pace, must_stop))
+            self._follow_settings(pace, must_stop)
             self._read_unread(pace, must_stop)
             self._absences = {p: n + 1 for p, n in self._absences.items() if n + 1 < _ABSENCES and self._is_absent(p)}
             if not self._absences or pause is None or pace.patience() == 0:
                 break
             pace.pause(pause)
-        if self.catalogue.is_empty() and not self._unread:
+        if self.catalogue.is_empty() and not (self._unread or self._store.agent):  # A host prunes its own files.
             self._absences = {}
             raise Fault.of(_EMPTY)
         for path in self._absences:
@@ -125,7 +142,7 @@ class Upkeep:
     def _take_in(self, listing: Listing) -> None:
         if listing.changed is None:
             unseen = self.catalogue.everything()
-            self._unread, self._failed, self.unlisted = {}, {}, []
+            self._unread, self._failed, self.unlisted, self._packed = {}, {}, [], 0
         else:
             unseen = dict.fromkeys(listing.changed)
             self._unread = {p: f for p, f in (self._unread | self._failed).items() if p not in unseen}
@@ -148,7 +165,11 @@ class Upkeep:
 
     def _sort(self, found: File | Link | Unlisted) -> None:
         path, catalogue = found.path, self.catalogue
-        if isinstance(found, Unlisted):
+        if isinstance(found, Unlisted) and found.problem.code is Code.INDEXING:
+            catalogue.drop(path)
+            self._packed += 1
+            self.unlisted.append(holes.indexing_gap(self._store))
+        elif isinstance(found, Unlisted):
             hole = holes.unlisted_folder(self._store, path, found.problem)
             catalogue.add_hole(path, hole)
             self.unlisted.append(hole.gap)
@@ -159,7 +180,7 @@ class Upkeep:
         elif is_settings(path):
             catalogue.drop(path)
             self._settings.add(found)
-        elif code := _SKIPPED.get(filing := filing_of(path)) or self._if_template(path):
+        elif code := _SKIPPED.get(filing := self._store.filing_of(path)) or self._if_template(path):
             if not catalogue.is_skipped_as(path, code):
                 catalogue.skip(path, code)
         elif problem := TOO_LARGE if found.size > limits.RECORD_BYTES else self._parser.lacks(filing):
@@ -171,19 +192,19 @@ class Upkeep:
     def _if_template(self, path: str) -> Code | None:
         """A file that is named for a day is a record, wherever it lies and whatever it is about."""
         notebooks = self._cache.notebooks
-        called_one = notebooks.is_template(path) or is_called_a_template(path)
+        called_one = not self._store.agent and (notebooks.is_template(path) or is_called_a_template(path))
         dated = called_one and (
             notebooks.day_named(path) or full_date_in_name(path, self._store.conventions.date_order)
         )
         return Code.TEMPLATE if called_one and not dated else None
 
-    def _follow_settings(self, pace: Pace) -> None:
+    def _follow_settings(self, pace: Pace, must_stop: Callable[[], bool]) -> None:
         """A change in them can date any file differently, so everything is sorted again."""
         notebooks = self._settings.read(pace)
         if notebooks != self._cache.notebooks:
-            self._cache.notebooks, self.catalogue, self._in_step = notebooks, Catalogue(self._store), False
-            self._texts.forget()
-            self._take_in(self._list(pace))
+            self._cache.notebooks = notebooks
+            self._start_afresh()
+            self._take_in(self._list(pace, must_stop))
         for path, problem in self._settings.problems.items():
             self.catalogue.add_hole(path, holes.unread_file(self._store, path, problem))
             self._in_step = False

@@ -80,7 +80,7 @@ def test_02_quotes_are_verbatim(earlier, archive, question, budget):
 @given(archives, questions, st.integers(1, 40))
 def test_03_status_is_about_what_was_asked(archive, question, window):
     """An earlier record goes in `fallback`, and a note that is not dated to the asked days in `related`.
-    Neither changes `status`."""
+    Neither changes `status`. What an assistant said in a chat is no evidence, and appears only in `related`."""
     world = World.of(files_of(archive))
     answer, without = world.ask(question.text, fallback_days=window), world.ask(question.text, fallback_days=0)
     assert (answer.status, answer.items, answer.days) == (without.status, without.items, without.days)

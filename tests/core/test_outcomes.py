@@ -42,7 +42,7 @@ def test_only_failed_and_refused_raise_on_request():
 def test_the_core_imports_only_what_does_no_io_and_never_asks_the_time():
     allowed = {"qingtian_core", "attrs", "bisect", "calendar", "collections", "contextlib", "datetime", "enum"}
     allowed |= {"fnmatch", "functools", "hashlib", "heapq", "itertools", "re", "shlex", "threading", "typing"}
-    allowed |= {"json", "math", "unicodedata"}
+    allowed |= {"copy", "json", "math", "unicodedata"}
     for path in (ROOT / "qingtian_core").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):

@@ -54,6 +54,14 @@ def index(request, tmp_path):
     index.close()
 
 
+def test_hearsay_is_counted_apart_and_curated_chunks_can_be_asked_for(index):
+    more = {5: evolve(chunk(5, "a said"), hearsay=True), 6: evolve(chunk(6, "a"), curated=True)}
+    index.sync([*CHUNKS, *more], lambda lacking: ((file, [more[file]]) for file in lacking))
+    assert [index.count(key, ANYWHERE) for key in (None, "a", "said")] == [5, 5, 0]
+    assert files(index.newest(["a"], Within(hearsay=True), 9)) == [5]
+    assert files(index.heaviest({"a": 1}, Within(only_curated=True), 9)) == [6]
+
+
 def test_it_gives_back_the_newest_chunks_that_have_every_key(index):
     assert [astuple(each) for each in index.newest(["窑"], ANYWHERE, 9)] == [astuple(CHUNKS[4]), astuple(CHUNKS[2])]
     assert (files(index.newest(["b a", "name"], ANYWHERE, 9)), files(index.newest(["a"], ANYWHERE, 2, 1))) == (

@@ -1,0 +1,1 @@
+"""Streams transcripts and exports, and keeps only what the person and the assistant said."""
