@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -18,20 +19,18 @@ from tests.agents.transcripts import claude, conversation, lines, node
 
 MIB = 1 << 20
 TURNS = 20
+_MEASURED = """
+import atexit, sys, qingtian_cli
+atexit.register(lambda: print(open("/proc/self/status").read(), file=sys.stderr))
+qingtian_cli.main()
+"""
 
 
 def run(*arguments: object) -> tuple[float, float]:
     """A new process's seconds, and its peak resident megabytes, mapped files included."""
     started = perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "qingtian_cli", *map(str, arguments)],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode == 0, arguments
-    return perf_counter() - started, usage.ru_maxrss / 1000
+    done = subprocess.run([sys.executable, "-c", _MEASURED, *map(str, arguments)], capture_output=True, check=True)
+    return perf_counter() - started, int(re.findall(rb"VmHWM:\s*([0-9]+)", done.stderr)[-1]) * 1024 / 1e6
 
 
 def memory_files(user: Path) -> None:
@@ -48,16 +47,18 @@ def memory_files(user: Path) -> None:
 def export(path: Path, size: int) -> None:
     """Nearly all of it is what was said, which is the most work."""
     chance = random.Random(size)
-    with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        with archive.open("conversations.json", "w", force_zip64=True) as file:
-            written = file.write(b"[")
-            while written < size:
-                day = f"2026-{chance.randint(1, 9):02}-{chance.randint(1, 28):02}T10:00Z"
-                turns = [("user", 3), ("assistant", 20)] * (TURNS // 2)
-                nodes = [node(str(at - 1), who, lines_of(chance, n, ""), time=day) for at, (who, n) in enumerate(turns)]
-                text = json.dumps(conversation(f"c{written}", *nodes), ensure_ascii=False)
-                written += file.write(("," * (written > 1) + text).encode())
-            file.write(b"]")
+    with (
+        ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("conversations.json", "w", force_zip64=True) as file,
+    ):
+        written = file.write(b"[")
+        while written < size:
+            day = f"2026-{chance.randint(1, 9):02}-{chance.randint(1, 28):02}T10:00Z"
+            turns = [("user", 3), ("assistant", 20)] * (TURNS // 2)
+            nodes = [node(str(at - 1), who, lines_of(chance, n, ""), time=day) for at, (who, n) in enumerate(turns)]
+            text = json.dumps(conversation(f"c{written}", *nodes), ensure_ascii=False)
+            written += file.write(("," * (written > 1) + text).encode())
+        file.write(b"]")
     sleep(3)
     seconds, peak = run("index", "--from", path)
     asked = run("query", "2026-09-14", "--from", path)[0]
