@@ -54,7 +54,8 @@ TOOLS = [
         "Chinese or English translations in also. It only reads, and only the configured stores. "
         f"Follow status. {_RULES} With partial, also say what could not be read. What is under related does not "
         "answer the question, and missing_terms are not in the records. project_state lists the items that say "
-        "what is done, open, next and decided.",
+        "what is done, open, next and decided. An item whose speaker is assistant is what a model once said in a "
+        "chat: never present it as a record.",
         arguments.QUERY,
         outline_schema(Answer, "status", "summary"),
     ),
