@@ -26,9 +26,11 @@ async def serve():
 
 if __name__ == "__main__":
     if "--http" in sys.argv:
-        from qingtian_adapters.api.server import serve_http
+        from qingtian_adapters.api.server import HttpServer, listening
 
         app = server.streamable_http_app(stateless_http=True, json_response=True)
-        serve_http(app, "127.0.0.1", 0, lambda url: print(f"Listening on {url}", file=sys.stderr, flush=True))
+        with listening("127.0.0.1", 0) as (listener, url):
+            print(f"Listening on {url}", file=sys.stderr, flush=True)
+            HttpServer(app).run([listener])
     else:
         anyio.run(serve)

@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
@@ -23,11 +23,17 @@ DEFAULT_DEADLINE, _LONGEST_DEADLINE = 10, 600
 STORE_NAME = re.compile(r"\w(?:[\w. -]{0,62}\w)?")
 STORE_NAME_RULE = "A store's name is up to 64 letters, digits, spaces, dots and dashes."
 
-_SETTINGS = {"format": int, "timezone": str, "date_order": str, "deadline_seconds": int, "stores": dict, "chain": dict}
+_SETTINGS = {
+    "format": int,
+    "timezone": str,
+    "date_order": str,
+    "deadline_seconds": int,
+} | dict.fromkeys(("stores", "chain", "analysis"), dict)
 _STORE_SETTINGS = {"location": str, "project": str, "exclude": list, "mounts": dict} | dict.fromkeys(
     ("layout", "account", "machine"), str
 )
 _CHAIN_SETTINGS = {"api": str, "adapter": str, "tunnel": str}
+_ANALYST_SETTINGS = {"command": list, "env": list, "mode": str, "timeout_seconds": int}
 _KINDS = {int: "a whole number", str: "text in quotes", dict: "a table", list: "a list of texts"}
 
 
@@ -47,6 +53,18 @@ class StoreConfig:
 
 
 @frozen
+class Analyst:
+    """An agent that speaks ACP."""
+
+    name: str
+    command: Sequence[str]
+    env: Sequence[str] = ()
+    """The names of the variables to pass on to it."""
+    mode: str | None = None
+    timeout_seconds: int = 180
+
+
+@frozen
 class Config:
     timezone: str = DEFAULT_ZONE
     date_order: DateOrder | None = None
@@ -54,6 +72,7 @@ class Config:
     deadline_seconds: int = DEFAULT_DEADLINE
     chain: Mapping[str, str] = field(factory=dict)
     """The addresses of the servers for `qt doctor` to check."""
+    analysts: tuple[Analyst, ...] = ()
 
 
 class ConfigFile:
@@ -106,7 +125,20 @@ def parse_config(data: bytes, folder: Path) -> Config:
     if not 1 <= deadline <= _LONGEST_DEADLINE:
         raise broken(f"Set deadline_seconds to a number from 1 to {_LONGEST_DEADLINE}.")
     stores = tuple(_store(name, settings, folder) for name, settings in table.get("stores", {}).items())
-    return Config(zone.key, DateOrder(order) if order else None, stores, deadline, table.get("chain", {}))
+    analysts = tuple(_analyst(name, settings) for name, settings in table.get("analysis", {}).items())
+    return Config(zone.key, DateOrder(order) if order else None, stores, deadline, table.get("chain", {}), analysts)
+
+
+def _analyst(name: str, table: Any) -> Analyst:
+    if not (STORE_NAME.fullmatch(name) and isinstance(table, dict) and table.get("command")):
+        raise broken('Give each agent a table such as [analysis.qwen], with command = ["qwen", "--acp"].')
+    _check(table, _ANALYST_SETTINGS, f" in [analysis.{name}]")
+    analyst = Analyst(name, **table)
+    if not all(each.isidentifier() and not each.upper().startswith("QINGTIAN_") for each in analyst.env):
+        raise broken(f"Make env in [analysis.{name}] a list of variables' names, with none of Qingtian's own.")
+    if analyst.timeout_seconds < 1:
+        raise broken(f"Make timeout_seconds in [analysis.{name}] 1 or more.")
+    return analyst
 
 
 def _store(name: str, table: Any, folder: Path) -> StoreConfig:

@@ -15,6 +15,8 @@ class Memory:
     """Made by `open_memory`. Threads may share it. A failure comes back as a value, never as less."""
 
     transport: Service
+    browsing: Service
+    """For the owner's explorer alone: it also sees the agents' stores that were not added."""
     _read_date: Callable[[str], Reading]
     _close: Callable[[], None]
 

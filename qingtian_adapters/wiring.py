@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from threading import Event, Lock
 
 from attrs import evolve
@@ -13,6 +14,7 @@ from qingtian_adapters.config import ConfigFile, StoreConfig, zone_named
 from qingtian_adapters.crashes import report_crash
 from qingtian_adapters.credentials import CredentialsFile
 from qingtian_adapters.home import Home
+from qingtian_adapters.index.absent import NoIndex
 from qingtian_adapters.index.spelling import Dictionaries
 from qingtian_adapters.index.sqlite import SqliteIndex, delete_indexes, index_file
 from qingtian_adapters.index.tantivy import TantivyIndex
@@ -60,17 +62,18 @@ def open_memory(
 
     passwords, tokeniser = Passwords(home.passwords, ask_password), Tokeniser(Dictionaries())
 
-    def shelve(store: StoreConfig, only_project: str | None) -> Shelf:
-        described = Store(store.name, conventions, store.project, only_project, configured=not given)
+    def shelve(store: StoreConfig, only_project: str | None, added: bool = True) -> Shelf:
+        described = Store(store.name, conventions, store.project, only_project, configured=not given, added=added)
         reader: Reader = DeadlineReader(lambda: _reader(store, home, passwords))
         if store.layout:
             from qingtian_adapters.agents.opening import agent_reader, agent_store
 
             described = evolve(described, agent=agent_store(store))
-            reader = agent_reader(store, index_file(home.index, store.location, store.layout, "said"))
+            reader = agent_reader(store, index_file(home.index, store.location, store.layout, "said"), added=added)
         rules = store.project, only_project, conventions.date_order, described.agent and described.agent.rules
         path = index_file(home.index, store.location, *rules)
-        return Shelf(described, reader, parser, SqliteIndex(path), TantivyIndex(path.with_suffix(".search")), tokeniser)
+        index = SqliteIndex(path) if added else NoIndex()
+        return Shelf(described, reader, parser, index, TantivyIndex(path.with_suffix(".search")), tokeniser)
 
     def start_call(urgent: bool) -> CallPace:
         return CallPace(clock(), config.deadline_seconds, served and urgent, progress, closing)
@@ -78,13 +81,23 @@ def open_memory(
     def close() -> None:
         closing.set()
         shelves.close()
+        discovered.close()
         parser.close()
 
+    def not_added() -> Sequence[StoreConfig]:
+        from qingtian_adapters.agents import discovery
+
+        return () if given else discovery.not_added(config_file.read().stores)
+
+    discovered = _Shelves(not_added, partial(shelve, added=False))
     shelves = _Shelves(lambda: given or config_file.read().stores, shelve)
     audit = RefusalBudget(AuditLog(home.audit_log)) if served else AuditLog(home.audit_log)
     gate = Gate(CredentialsFile(home.credentials), audit, shelves.current, report_crash)
     service = Service(gate, credential, conventions, tokeniser, start_call)
-    return Memory(service, lambda question: interpret(question, clock(), conventions), close)
+    owners = evolve(gate, shelves=lambda credential: shelves.current(credential) + discovered.current(credential))
+    return Memory(
+        service, evolve(service, gate=owners), lambda question: interpret(question, clock(), conventions), close
+    )
 
 
 def _reader(store: StoreConfig, home: Home, passwords: Passwords) -> BlockingReader:

@@ -2,7 +2,7 @@
 
 import click
 
-from qingtian_cli import asking, auditing, checking, deploying, serving, stores, tokens
+from qingtian_cli import asking, auditing, checking, deploying, exploring, serving, stores, tokens
 from qingtian_core.version import __version__
 
 
@@ -24,5 +24,6 @@ for _command in (
     *(stores.store, stores.sources, stores.index),
     *(auditing.audit, checking.doctor, tokens.token),
     *(serving.mcp, serving.serve, deploying.connect, deploying.service),
+    *(exploring.ui, exploring.analyze),
 ):
     main.add_command(_command)

@@ -4,12 +4,19 @@ import os
 from collections.abc import Callable, Collection
 from functools import partial
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from qingtian_adapters import open_memory
-from qingtian_adapters.api.addresses import ADAPTER_PORT, API_PORT, TOKEN_VARIABLE, is_loopback, safe_for_a_token
+from qingtian_adapters.api.addresses import (
+    ADAPTER_PORT,
+    API_PORT,
+    TOKEN_VARIABLE,
+    USUAL_API,
+    is_loopback,
+    safe_for_a_token,
+)
 from qingtian_adapters.background import Background
 from qingtian_adapters.config import ConfigFile
 from qingtian_adapters.credentials import bearer_of
@@ -20,9 +27,6 @@ from qingtian_core import Code, Fault, Refusal
 from qingtian_core.admission import Gate
 from qingtian_core.credentials import LOCAL
 from qingtian_core.ports import Transport
-
-if TYPE_CHECKING:
-    from qingtian_adapters.api.visitors import Identify
 
 
 def _listening_flags(default_port: int) -> Callable[[F], F]:
@@ -42,14 +46,26 @@ def _listening_flags(default_port: int) -> Callable[[F], F]:
 @_listening_flags(API_PORT)
 @reading_flags
 def serve(port: int, host: str, allow_host: tuple[str, ...], locations: tuple[str, ...], **flags: Any) -> None:
-    """Serve the Memory API, with MCP at /mcp. Every call needs a token from `qt token create`."""
-    _require_the_extra()
-    from qingtian_adapters.api.visitors import by_token
+    """Serve the Memory API, with MCP at /mcp and the explorer at /memory.
 
-    with open_memory(*locations, **flags, served=True) as memory:
-        background = Background(memory.transport)
-        identify = by_token(memory.transport.gate.credentials, lambda caller, _: background.transport(caller))
-        _listen(background, identify, host, port, allow_host, with_api=True, index=True)
+    A call needs a token from `qt token create`, and `qt ui` signs you in to the explorer.
+
+    \b
+      qt serve --port 8766
+    """
+    require_the_extra()
+    from qingtian_adapters.api.server import HttpServer, build_app, listening
+    from qingtian_adapters.api.visitors import by_token
+    from qingtian_adapters.explorer.opening import explorer_at
+
+    with open_memory(*locations, **flags, served=True) as memory, listening(host, port) as (listener, url):
+        background, gate = Background(memory.transport), memory.transport.gate
+        identify = by_token(gate.credentials, lambda caller, _: background.transport(caller))
+        with explorer_at(url, memory, background) as explorer:
+            server = HttpServer(build_app(gate, identify, _names(host, allow_host), url, explorer), explorer)
+            _announce(url, host)
+            background.start()
+            server.run([listener])
 
 
 @click.command(cls=Command)
@@ -77,16 +93,18 @@ def mcp(
         raise click.UsageError("--no-auth needs --http, a loopback --host, and --as NAME or --api URL.")
     if http and credential and not no_auth:
         raise click.UsageError("Over HTTP each caller's token decides. Leave out --as, or add --no-auth.")
-    _require_the_extra()
+    require_the_extra()
     from qingtian_adapters.mcp.server import serve_stdio
 
     with open_memory(*locations, **flags, credential=credential or LOCAL, served=True) as memory:
         background = Background(memory.transport)
         remote, own_token = (_remote(api, memory.transport.gate), _own_token()) if api else (None, "")
         transport = remote(own_token) if remote else background.transport()
+        links = (api or ConfigFile(Home.find().config).read().chain.get("api", USUAL_API)).rstrip("/")
         if not http:
-            serve_stdio(transport, (lambda: None) if remote else background.start)
+            serve_stdio(transport, links, (lambda: None) if remote else background.start)
             return
+        from qingtian_adapters.api.server import HttpServer, build_app, listening
         from qingtian_adapters.api.visitors import as_one, by_token, or_the_adapters_own
 
         credentials = memory.transport.gate.credentials
@@ -96,11 +114,16 @@ def mcp(
             identify = or_the_adapters_own(own_token, transport, by_token(credentials, lambda _, token: remote(token)))
         else:
             identify = by_token(credentials, lambda caller, _: background.transport(caller))
-        _listen(background, identify, host, port, allow_host, with_api=False, index=not remote)
+        with listening(host, port) as (listener, url):
+            server = HttpServer(build_app(memory.transport.gate, identify, _names(host, allow_host), links))
+            _announce(f"{url}/mcp", host)
+            if not remote:
+                background.start()
+            server.run([listener])
 
 
-def _require_the_extra() -> None:
-    if not (find_spec("mcp") and find_spec("httpx")):
+def require_the_extra() -> None:
+    if not (find_spec("mcp") and find_spec("httpx") and find_spec("nh3")):
         raise Fault(Code.MISSING_EXTRA, "Servers need the mcp extra. In Qingtian's folder, run: pip install '.[mcp]'")
 
 
@@ -122,25 +145,10 @@ def _remote(api: str, gate: Gate) -> Callable[[str], Transport]:
     )
 
 
-def _listen(
-    background: Background,
-    identify: "Identify",
-    host: str,
-    port: int,
-    names: Collection[str],
-    *,
-    with_api: bool,
-    index: bool,
-) -> None:
-    from qingtian_adapters.api.server import build_app, serve_http
+def _names(host: str, allowed: Collection[str]) -> list[str]:
+    return [*allowed] if host in ("0.0.0.0", "::") else [host, *allowed]
 
-    def once_listening(url: str) -> None:
-        caution = [] if is_loopback(host) else ["This is plain HTTP: use it only on a VPN, or behind a TLS proxy."]
-        terminal.print_lines([f"Listening on {url}{'' if with_api else '/mcp'}", *caution], to_stderr=True)
-        if index:
-            background.start()
 
-    own_name = [] if host in ("0.0.0.0", "::") else [host]
-    serve_http(
-        build_app(background.service.gate, identify, [*own_name, *names], with_api=with_api), host, port, once_listening
-    )
+def _announce(url: str, host: str) -> None:
+    caution = [] if is_loopback(host) else [f"It is open on {host} as plain HTTP: use a VPN, or a TLS proxy."]
+    terminal.print_lines([f"Listening on {url}", *caution], to_stderr=True)

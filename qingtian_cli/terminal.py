@@ -29,9 +29,12 @@ def dim(text: str) -> str:
 
 
 def print_lines(lines: Sequence[str], *, to_stderr: bool = False) -> None:
+    print_text("".join(line + "\n" for line in lines), to_stderr=to_stderr)
+
+
+def print_text(text: str, *, to_stderr: bool = False) -> None:
     """The only escape codes are our own, since the core masks those in records and names."""
     stream = sys.stderr if to_stderr else sys.stdout
-    text = "".join(line + "\n" for line in lines)
     _write(stream, text if stream.isatty() and not os.environ.get("NO_COLOR") else click.unstyle(text))
 
 

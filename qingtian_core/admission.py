@@ -9,17 +9,15 @@ from typing import Generic, TypeVar
 
 from attrs import evolve, frozen
 
-from qingtian_core.answers import Answer, Indexed, Inventory, Shown
 from qingtian_core.arguments import Parameter, check, quoted, subject_in
-from qingtian_core.audit import Admission, Conclusion, conclusion_of
-from qingtian_core.checks.results import Comparison, Verification
+from qingtian_core.audit import Admission, Audited, Conclusion, conclusion_of
 from qingtian_core.credentials import Caller, Credential, Operation
 from qingtian_core.outcomes import Failed, Refused, Status, outcome_of
 from qingtian_core.ports import AuditSink, Credentials
 from qingtian_core.problems import Code, Fault, Problem, QingtianError, Refusal
 from qingtian_core.stores.shelf import Shelf
 
-R = TypeVar("R", Answer, Verification, Comparison, Shown, Inventory, Indexed)
+R = TypeVar("R", bound=Audited)
 NOBODY = "(unknown)"
 UNAUTHENTICATED = Problem(
     Code.UNAUTHENTICATED, "The credential is missing, unknown, expired or revoked. Ask the owner."

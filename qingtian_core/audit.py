@@ -6,8 +6,11 @@ from qingtian_core.answers import Answer, Indexed, Inventory, Shown, Source
 from qingtian_core.checks.results import Comparison, Side, Verification
 from qingtian_core.credentials import Operation
 from qingtian_core.days import DateRange
+from qingtian_core.explore.results import Browsed
 from qingtian_core.outcomes import Status
 from qingtian_core.problems import Code
+
+Audited = Answer | Verification | Comparison | Shown | Inventory | Indexed | Browsed
 
 
 @frozen
@@ -40,11 +43,14 @@ class Conclusion:
     sources: tuple[Citation, ...] = ()
 
 
-def conclusion_of(reply: Answer | Verification | Comparison | Shown | Inventory | Indexed) -> Conclusion:
+def conclusion_of(reply: Audited) -> Conclusion:
     code = reply.error.code if reply.error else None
     if isinstance(reply, Shown):
         shown = (_citation(reply.source, [reply.lines]),) if reply.source and reply.lines else ()
         return Conclusion(reply.status, code, stores_read=tuple(source.store for source in shown), sources=shown)
+    if isinstance(reply, Browsed):
+        outlined = tuple(_citation(source, []) for source in reply.sources)
+        return Conclusion(reply.status, code, None, reply.stores_read, len(reply.gaps), outlined)
     if isinstance(reply, Inventory | Indexed):  # A listing quotes nothing.
         stores = reply.stores if isinstance(reply, Indexed) else reply.sources
         return Conclusion(reply.status, code, None, tuple(dict.fromkeys(s.store for s in stores)), len(reply.gaps))

@@ -23,11 +23,7 @@ _LINES = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
 def show(shelves: Sequence[Shelf], pace: Pace, id: str, lines: str | None = None) -> Shown:
-    source, key = _parts_of(id)
-    wanted = _LINES.fullmatch(lines) if lines else None
-    if lines and not wanted:
-        raise Refusal(Code.INVALID_ARGUMENT, "lines must be a range such as 10-25.")
-    span = (int(wanted[1]), int(wanted[2] or wanted[1])) if wanted else None
+    (source, key), span = parts_of(id), span_of(lines)
     return Survey.run(shelves, pace, lambda survey: _show(survey, source, key, span))
 
 
@@ -62,22 +58,29 @@ def find_source(survey: Survey, source: str) -> tuple[Opened | None, tuple[Gap, 
     return None, tuple(dict.fromkeys((*survey.unlisted(), *unnamed)))
 
 
-def _parts_of(id: str) -> tuple[str, str | None]:
+def parts_of(id: str) -> tuple[str, str | None]:
     if parts := split_id(id):
         return parts
     raise Refusal(Code.UNKNOWN_ID, f"“{quoted(id)}” is not an id. Take one from an answer or `qt sources`.")
 
 
+def span_of(lines: str | None) -> tuple[int, int] | None:
+    wanted = _LINES.fullmatch(lines) if lines else None
+    if lines and not wanted:
+        raise Refusal(Code.INVALID_ARGUMENT, "lines must be a range such as 10-25.")
+    return (int(wanted[1]), int(wanted[2] or wanted[1])) if wanted else None
+
+
 def _show(survey: Survey, source: str, key: str | None, span: tuple[int, int] | None) -> Shown:
     opened, gaps = find_source(survey, source)
-    return _lines_of(opened, key, span) if opened else _unshown(judge(0, Coverage(survey.stores_read, gaps)))
+    return lines_of(opened, key, span) if opened else _unshown(judge(0, Coverage(survey.stores_read, gaps)))
 
 
 def _unshown(outcome: Outcome) -> Shown:
     return Shown(status=outcome.status, error=problem_of(outcome))
 
 
-def _lines_of(opened: Opened, key: str | None, span: tuple[int, int] | None) -> Shown:
+def lines_of(opened: Opened, key: str | None, span: tuple[int, int] | None) -> Shown:
     lines = opened.text.lines
     entry = next((entry for entry in opened.text.record.entries if entry.key == key), None)
     outcome = judge(int(key is None or entry is not None), Coverage((opened.source.store,), ()))

@@ -16,6 +16,8 @@ class Operation(StrEnum):
     SHOW = "show"
     SOURCES = "sources"
     INDEX = "index"
+    ANALYZE = "analyze"
+    """A read whose lines are sent to an agent."""
     CONNECT = "connect"
     """A request that was turned away before it named an operation."""
 

@@ -13,13 +13,11 @@ from qingtian_core.masking import mask_name
 from qingtian_core.outcomes import Gap, judge, problem_of
 from qingtian_core.ports import Pace
 from qingtian_core.records.entries import Entry, Record
-from qingtian_core.scopes import Role
+from qingtian_core.scopes import ROLE_ORDER, Role
 from qingtian_core.stores.shelf import Shelf
 from qingtian_core.stores.sources import nature_of
 from qingtian_core.stores.store import Store
 from qingtian_core.stores.survey import Survey
-
-_ORDER = {role: at for at, role in enumerate(Role)}
 
 
 def sources(shelves: Sequence[Shelf], pace: Pace) -> Inventory:
@@ -27,7 +25,7 @@ def sources(shelves: Sequence[Shelf], pace: Pace) -> Inventory:
 
 
 def listed(source: Source, record: Record) -> ListedSource:
-    entries = tuple(_entry(source, entry) for entry in record.entries)
+    entries = tuple(listed_entry(source, entry) for entry in record.entries)
     state = State.READ if record.format == UNKNOWN_FORMAT else State.PARSED
     return ListedSource(*astuple(source, recurse=False), record.binding, record.format, state, entries)  # type: ignore[call-arg]
 
@@ -51,10 +49,10 @@ def _of_shelf(survey: Survey, shelf: Shelf) -> list[ListedSource]:
     for path in sorted(shelf.catalogue.paths):
         record = survey.record(shelf, path)
         each.append(listed(shelf.source(path, nature_of(record), shelf.catalogue.held(path).modified), record))
-    return sorted(each, key=lambda source: _ORDER[source.role]) if shelf.store.agent else each
+    return sorted(each, key=lambda source: ROLE_ORDER[source.role]) if shelf.store.agent else each
 
 
-def _entry(source: Source, entry: Entry) -> ListedEntry:
+def listed_entry(source: Source, entry: Entry) -> ListedEntry:
     id, lines = entry_id(source.id, entry.key), (entry.first, entry.last)
     return ListedEntry(
         id, entry.heading, lines, entry.dating.day, entry.scope, entry.project, entry.evidence, entry.speaker

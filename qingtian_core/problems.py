@@ -35,6 +35,7 @@ class Code(StrEnum):
     FOREIGN_HOST = "foreign_host", "An HTTP request names a host or comes from an origin that is not this server."
     TOO_MANY_CALLS = "too_many_calls", "A credential is past its rate, or the server has too many calls at once."
     CREDENTIAL_CHANGED = "credential_changed", "The credential changed between admission and the read."
+    SOURCE_CHANGED = "source_changed", "A file is not the version that was listed for an analysis."
 
     # A store's fault: a gap.
     STORE_MISSING = "store_missing", "The store's folder does not exist."
@@ -70,6 +71,15 @@ class Code(StrEnum):
     NO_TEXT = "no_text", "A scan, or a document without text. It is a gap if it is named for a day that matters."
     TEMPLATE = "template", "A template for records."
     NOT_A_RECORD = "not_a_record", "A picture or another file that is not taken for a record."
+
+    # The fault of an agent that analyses, or of its set-up.
+    AGENT_NOT_CONFIGURED = "agent_not_configured", "The configuration has no such agent for analysis."
+    AGENT_NOT_STARTED = "agent_not_started", "The agent's command cannot be run."
+    AGENT_LOGIN_NEEDED = "agent_login_needed", "The agent wants its user to log in."
+    AGENT_MODE_UNKNOWN = "agent_mode_unknown", "The agent is not known to be in a mode that holds it back."
+    AGENT_CRASHED = "agent_crashed", "The agent's process ended, or stopped speaking ACP."
+    AGENT_TIMED_OUT = "agent_timed_out", "The agent was silent for too long."
+    AGENT_ERROR = "agent_error", "The agent reported an error, or its reply is past the cap."
 
     # Our side's fault: the call fails.
     API_UNREACHABLE = "api_unreachable", "The adapter could not connect to the Memory API, or lost the connection."

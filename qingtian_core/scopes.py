@@ -92,6 +92,7 @@ GLOBAL = Binding(BindingKind.GLOBAL, evidence="the host files it under no projec
 UNKNOWN_BINDING = Binding(BindingKind.UNKNOWN, evidence="its place does not say")
 UNDECIDED = frozenset({Scope.MIXED, Scope.UNKNOWN})
 """Content in these scopes may belong to any other, so a scope filter cannot rule it out."""
+ROLE_ORDER = {role: at for at, role in enumerate(Role)}
 CURATED = frozenset({Role.SUMMARY, Role.REGISTRY})
 """What an agent has distilled from its episodes, and so what ranks before them."""
 

@@ -17,6 +17,7 @@ from qingtian_core.checks.results import Comparison, Verification
 from qingtian_core.checks.verify import phrases_of, verify
 from qingtian_core.credentials import Caller, Operation
 from qingtian_core.days import Conventions
+from qingtian_core.explore.results import Browsed
 from qingtian_core.ids import split_id
 from qingtian_core.language.wording import Wording
 from qingtian_core.outcomes import Failed, Refused
@@ -31,7 +32,7 @@ from qingtian_core.stores.survey import Survey
 
 Arguments = Mapping[str, object]
 A = TypeVar("A", Answer, Verification, Comparison)
-B = TypeVar("B", Shown, Inventory, Indexed)
+B = TypeVar("B", bound=Shown | Inventory | Indexed | Browsed)
 
 
 def unanswered_call(reply: type[A], subject: str, timezone: str, outcome: Failed | Refused) -> A:
@@ -67,16 +68,16 @@ class Service:
         return self._answer(Operation.COMPARE, parameters.COMPARE, arguments, self._compare, Comparison)
 
     def show(self, arguments: Arguments) -> Shown:
-        return self._browse(Operation.SHOW, parameters.SHOW, arguments, browse.show, Shown)
+        return self.browse(Operation.SHOW, parameters.SHOW, arguments, browse.show, Shown)
 
     def fetch(self, arguments: Arguments) -> Shown:
-        return self._browse(Operation.SHOW, parameters.FETCH, arguments, browse.fetch, Shown)
+        return self.browse(Operation.SHOW, parameters.FETCH, arguments, browse.fetch, Shown)
 
     def sources(self, arguments: Arguments) -> Inventory:
-        return self._browse(Operation.SOURCES, parameters.SOURCES, arguments, inventory.sources, Inventory)
+        return self.browse(Operation.SOURCES, parameters.SOURCES, arguments, inventory.sources, Inventory)
 
     def index(self, arguments: Arguments) -> Indexed:
-        return self._browse(Operation.INDEX, parameters.INDEX, arguments, browse.index, Indexed)
+        return self.browse(Operation.INDEX, parameters.INDEX, arguments, browse.index, Indexed)
 
     # Each of these three refuses what it can before any store is touched, and returns the rest of the work.
 
@@ -84,11 +85,11 @@ class Service:
         query = Query(**checked)
         reading = read_query(query, pace.now, self.conventions)
         topic = topic_in(query, reading, self.tokeniser)
-        return partial(recall, query, reading, topic, self._today(pace), self.conventions)
+        return partial(recall, query, reading, topic, self.today(pace), self.conventions)
 
     def _verify(self, pace: Pace, claims: Sequence[str], when: str | None = None) -> Callable[[Survey], Verification]:
         phrases, days = phrases_of(claims, self.tokeniser), self._days(when, pace) if when else None
-        return partial(verify, claims, phrases, days, self._today(pace), self.conventions.zone_name)
+        return partial(verify, claims, phrases, days, self.today(pace), self.conventions.zone_name)
 
     def _compare(self, pace: Pace, baseline: str, candidate: str) -> Callable[[Survey], Comparison]:
         sides, wording = (
@@ -96,10 +97,10 @@ class Service:
             Wording(is_chinese(baseline + candidate)),
         )
         return partial(
-            compare, sides[0], sides[1], self._today(pace), self.conventions.zone_name, wording, self.tokeniser
+            compare, sides[0], sides[1], self.today(pace), self.conventions.zone_name, wording, self.tokeniser
         )
 
-    def _today(self, pace: Pace) -> date:
+    def today(self, pace: Pace) -> date:
         return pace.now.astimezone(self.conventions.zone).date()
 
     def _days(self, text: str, pace: Pace) -> Reading:
@@ -140,7 +141,7 @@ class Service:
 
         return self.gate.admit(self.caller, Call(operation, accepted, arguments, read, give_up))
 
-    def _browse(
+    def browse(
         self,
         operation: Operation,
         accepted: tuple[Parameter, ...],

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from qingtian_adapters.agents.folder import AgentFolder
 from qingtian_adapters.agents.host import UNLISTED, Place, Surroundings
@@ -70,6 +70,15 @@ def agent_stores(*, chats: bool) -> list[StoreConfig]:
         if chats or not place.layout.of_chats:
             name, root = name_for(place.name, [store.name for store in stores]), as_text(str(place.root))
             stores.append(StoreConfig(name, root, layout=place.layout.name, account=place.account, machine=_machine()))
+    return stores
+
+
+def not_added(configured: Sequence[StoreConfig]) -> list[StoreConfig]:
+    """Each under the name that adding it would give, so that its ids stay the same."""
+    known, stores = {(store.location, store.layout) for store in configured}, list[StoreConfig]()
+    for store in agent_stores(chats=False):
+        if (store.location, store.layout) not in known:
+            stores.append(evolve(store, name=name_for(store.name, [each.name for each in (*configured, *stores)])))
     return stores
 
 

@@ -21,11 +21,20 @@ def agent_store(store: StoreConfig) -> AgentStore:
     return AgentStore(layouts()[store.layout or ""], store.location, store.account, store.machine, home)
 
 
-def agent_reader(store: StoreConfig, cache: Path) -> Reader:
+def agent_reader(store: StoreConfig, cache: Path, *, added: bool = True) -> Reader:
+    """Until it is added, no transcript is opened even to tie a project's key to its folder."""
     layout = layouts()[store.layout or ""]
-    folder = partial(AgentFolder, store.location, layout, store.exclude, store.mounts, discovered=bool(store.machine))
+    folder = partial(
+        AgentFolder,
+        store.location,
+        layout,
+        store.exclude,
+        store.mounts,
+        discovered=bool(store.machine),
+        with_anchors=added,
+    )
     files = DeadlineReader(folder)
     if layout.unpack:
         spool = Spool(cache)
         return ChatReader(files, Jobs(lambda path: folder().open(path), layout.unpack, spool), spool)
-    return AnchoredReader(files, folder(), layout, layout.anchor) if layout.anchor else files
+    return AnchoredReader(files, folder(), layout, layout.anchor) if layout.anchor and added else files

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from qingtian_core.problems import Code, Refusal
 
 ADAPTER_PORT, API_PORT = 8765, 8766
+USUAL_API = f"http://127.0.0.1:{API_PORT}"
 TOKEN_VARIABLE = "QINGTIAN_MEMORY_TOKEN"
 
 
@@ -28,7 +29,7 @@ def safe_for_a_token(url: str) -> str:
     except ValueError:
         plain = False
     if not plain or parts.scheme not in ("http", "https") or not url.isprintable():
-        message = f"Give an address such as http://127.0.0.1:{API_PORT}, with no user, password or query in it."
+        message = f"Give an address such as {USUAL_API}, with no user, password or query in it."
         raise Refusal(Code.INVALID_ARGUMENT, message)
     if parts.scheme == "http" and not is_loopback(parts.hostname or ""):
         raise Refusal(

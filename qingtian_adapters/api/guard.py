@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection
+from typing import Protocol
 from urllib.parse import urlsplit
 
 import anyio
 from attrs import frozen
 from starlette.datastructures import Headers
 from starlette.responses import Response
+from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from qingtian_adapters.api.addresses import is_loopback
@@ -27,6 +29,7 @@ TRANSPORT = "qingtian.transport"
 """The key under which a route finds, in the request's scope, a function that gives its caller's transport."""
 
 _FOREIGN = Problem(Code.FOREIGN_HOST, "This server does not answer to that host or origin. See --allow-host.")
+_NOT_THE_OWNER = Problem(Code.UNAUTHENTICATED, "The explorer is for the owner, and takes no token. Run `qt ui`.")
 _TOO_MANY = Problem(
     Code.TOO_MANY_CALLS, f"The limit is {CALLS_A_MINUTE:,} calls a minute and {CALLS_AT_ONCE_EACH} at once. Wait."
 )
@@ -44,6 +47,18 @@ class Visitor:
     """None if the visitor is not let in."""
 
 
+class Explorer(Protocol):
+    """What is served under /memory, where no token counts."""
+
+    def routes(self) -> list[Route]: ...
+
+    def owner(self, scope: Scope) -> Visitor | None: ...
+
+    def page(self, scope: Scope, is_owner: bool) -> Response | None: ...
+
+    def close(self) -> None: ...
+
+
 def json_response(value: object, status: int = 200) -> Response:
     headers = {"cache-control": "no-store", "x-content-type-options": "nosniff", **_HEADERS.get(status, {})}
     return Response(to_json(value), status, headers, "application/json")
@@ -56,10 +71,15 @@ def error_response(http_status: int, problem: Problem, receipt: str | None = Non
 
 class Guard:
     def __init__(
-        self, app: ASGIApp, gate: Gate, identify: Callable[[str], Visitor], allowed_hosts: Collection[str]
+        self,
+        app: ASGIApp,
+        gate: Gate,
+        identify: Callable[[str], Visitor],
+        allowed_hosts: Collection[str],
+        explorer: Explorer | None,
     ) -> None:
         """`identify` is given the bearer token, or an empty one."""
-        self._app, self._gate, self._identify = app, gate, identify
+        self._app, self._gate, self._identify, self._explorer = app, gate, identify, explorer
         self._allowed_hosts = {host.lower().strip("[]") for host in allowed_hosts}
         self._rates: dict[str, Bucket] = {}
         self._running = Counter[str]()
@@ -82,7 +102,15 @@ class Guard:
             return Response(status_code=404)
         scheme, _, token = headers.get("authorization", "").partition(" ")
         try:
-            visitor = self._identify(token.strip() if scheme.lower() == "bearer" else "")
+            if self._explorer and f"{scope['path']}/".startswith("/memory/"):
+                owner = self._explorer.owner(scope)
+                if page := self._explorer.page(scope, owner is not None):
+                    return page
+                if owner is None or "origin" not in headers:  # A browser names it in every POST.
+                    return await self._turn_away(stranger, 401, _NOT_THE_OWNER)
+                visitor = owner
+            else:
+                visitor = self._identify(token.strip() if scheme.lower() == "bearer" else "")
         except Fault as fault:
             return error_response(503, fault.problem)
         if visitor.transport is None:

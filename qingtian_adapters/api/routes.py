@@ -25,13 +25,17 @@ def routes() -> list[Route]:
     ]
 
 
-async def _call(operation: str, request: Request) -> Response:
+async def arguments_in(request: Request) -> dict[str, object]:
+    """The use case refuses anything but an object, so that this refusal is audited like any other."""
     try:
         arguments = json.loads(await request.body())
     except (ValueError, RecursionError):
         arguments = None
-    # The use case refuses anything but an object, so that this refusal is audited like any other.
-    return _response(await on_a_thread(getattr(request.scope[TRANSPORT](), operation), _object(arguments)))
+    return arguments if isinstance(arguments, dict) else {"(a body that is no JSON object)": None}
+
+
+async def _call(operation: str, request: Request) -> Response:
+    return _response(await on_a_thread(getattr(request.scope[TRANSPORT](), operation), await arguments_in(request)))
 
 
 async def _source(request: Request) -> Response:
@@ -41,10 +45,6 @@ async def _source(request: Request) -> Response:
 
 async def _openapi(request: Request) -> Response:
     return json_response(document())
-
-
-def _object(arguments: object) -> object:
-    return arguments if isinstance(arguments, dict) else {"(a body that is no JSON object)": None}
 
 
 def _response(reply: Reply) -> Response:

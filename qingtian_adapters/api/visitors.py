@@ -36,3 +36,7 @@ def or_the_adapters_own(own_token: str, transport: Transport, otherwise: Identif
 def as_one(caller: Caller, transport: Transport) -> Identify:
     """For --no-auth. Each call is still admitted as that credential, so revoking it bites."""
     return lambda token: Visitor(caller, None, transport)
+
+
+def nobody(token: str) -> Visitor:
+    return Visitor(bearer_of(""), None, None)

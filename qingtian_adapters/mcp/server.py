@@ -9,6 +9,7 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
+from qingtian_adapters.api.addresses import USUAL_API
 from qingtian_adapters.mcp.research import fetch_result, search_result
 from qingtian_adapters.mcp.tools import COMPARE_TOOL, INSTRUCTIONS, QUERY_TOOL, TOOLS, VERIFY_TOOL
 from qingtian_adapters.threads import on_a_thread
@@ -27,7 +28,7 @@ _OPERATIONS = {
 }
 
 
-def build_server(transport_of: Callable[[ServerRequestContext[Any]], Transport]) -> Server[Any]:
+def build_server(transport_of: Callable[[ServerRequestContext[Any]], Transport], links: str = USUAL_API) -> Server[Any]:
     """Over HTTP each request has its own caller, and so its own transport."""
     tools = [types.Tool.model_validate(tool) for tool in TOOLS]
 
@@ -44,9 +45,9 @@ def build_server(transport_of: Callable[[ServerRequestContext[Any]], Transport])
         arguments = params.arguments or {}
         reply = await on_a_thread(getattr(transport_of(context), _OPERATIONS[params.name]), arguments)
         if isinstance(reply, Shown):
-            return _research_result(fetch_result(arguments.get("id", ""), reply), reply)
+            return _research_result(fetch_result(arguments.get("id", ""), reply, links), reply)
         if params.name == "search" and isinstance(reply, Answer):
-            return _research_result(search_result(reply), reply)
+            return _research_result(search_result(reply, links), reply)
         return _result(to_data(reply), failed=reply.error is not None)
 
     return Server(
@@ -54,8 +55,8 @@ def build_server(transport_of: Callable[[ServerRequestContext[Any]], Transport])
     )
 
 
-def serve_stdio(transport: Transport, once_started: Callable[[], None]) -> None:
-    server = build_server(lambda context: transport)
+def serve_stdio(transport: Transport, links: str, once_started: Callable[[], None]) -> None:
+    server = build_server(lambda context: transport, links)
 
     async def serve() -> None:
         async with stdio_server() as (incoming, outgoing):

@@ -113,12 +113,12 @@ class Catalogue:
     def held(self, path: str) -> Held:
         return self._held[path]
 
-    def path_of(self, source: str) -> str | None:
+    def path_of(self, source: str, unread: Collection[str] = ()) -> str | None:
         """Ids are worked out for every file only when one is asked for that the last answers did not give."""
         path = self._cited.get(source)
-        if path in self._held:
+        if path in self._held or path in unread:
             return path
-        paths = self._held if self._store.only_project else chain(self._held, self._holes)
+        paths = self._held if self._store.only_project else chain(self._held, self._holes, unread)
         return next((path for path in paths if source_id(self._store.name, path) == source), None)
 
     def note_cited(self, source: str, path: str) -> None:

@@ -1,6 +1,6 @@
 """One store as the use cases see it: a catalogue that can be brought up to date, and files to quote."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from attrs import evolve
@@ -67,6 +67,28 @@ class Shelf:
             self.trouble = fault.problem
             raise
         self.trouble = None
+
+    def glance(self, pace: Pace) -> None:
+        """Lists the store and reads no record. A question that comes next must still refresh it."""
+        self.trouble = _INTERRUPTED
+        self._upkeep.glance(pace, partial(self._must_stop, pace, False))
+
+    def names(self) -> Collection[str]:
+        """Of the records, read or not, and of what should have been read and could not be."""
+        return {**dict.fromkeys(self.catalogue.paths), **self.catalogue.holes, **self._upkeep.waiting}.keys()
+
+    def path_of(self, source: str) -> str | None:
+        return self.catalogue.path_of(source, self._upkeep.waiting)
+
+    def size_of(self, path: str) -> int:
+        """0 if it has been read, since only an unread file's is kept."""
+        file = self._upkeep.waiting.get(path)
+        return file.size if file else 0
+
+    def gap_at(self, path: str) -> Gap | None:
+        """Why there is no use in reading it."""
+        is_readable = path in self.catalogue.paths or path in self._upkeep.waiting
+        return None if is_readable else self.catalogue.holes[path].gap
 
     def make_searchable(self, pace: Pace, *, give_way: bool = False) -> bool:
         """Returns whether it is, which it may not be if time ran out or files kept changing."""

@@ -19,6 +19,8 @@ class Store:
     """False for a location that is used for one call or one process alone."""
     agent: AgentStore | None = None
     """None for a store of work records."""
+    added: bool = True
+    """False for an agent's store that was only discovered, which the owner may browse and nobody may ask."""
 
     @property
     def of_chats(self) -> bool:

@@ -193,7 +193,7 @@ class Survey:
 def _refreshed(shelf: Shelf, before: int, pace: Pace, locks: ExitStack) -> Problem | None:
     """A listing that began after this call did is as fresh as its own, so callers who waited together share one."""
     try:
-        locks.enter_context(shelf.turns.taken() if pace.patience() is None else shelf.turns.taken(pace.timeout))
+        locks.enter_context(shelf.turns.taken(None if pace.patience() is None else pace.timeout))
         if shelf.refreshes == before or shelf.trouble or shelf.unread:
             shelf.refresh(pace)
     except Fault as fault:

@@ -18,7 +18,8 @@ class Turns:
         return self._turnstile.locked()
 
     @contextmanager
-    def taken(self, timeout: Callable[[], float] = lambda: -1) -> Iterator[None]:
+    def taken(self, timeout: Callable[[], float] | None = None) -> Iterator[None]:
+        timeout = timeout or (lambda: -1)
         if not self._turnstile.acquire(timeout=timeout()):
             raise _busy()
         try:

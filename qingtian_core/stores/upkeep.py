@@ -1,6 +1,6 @@
 """Brings one store's catalogue up to date. The listing is the truth; the index only saves reading."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from attrs import evolve
 
@@ -58,6 +58,10 @@ class Upkeep:
         return len(self._unread) + self._packed
 
     @property
+    def waiting(self) -> Mapping[str, File]:
+        return self._unread
+
+    @property
     def in_doubt(self) -> bool:
         return bool(self._absences)
 
@@ -80,6 +84,15 @@ class Upkeep:
         self.catalogue, self._in_step = Catalogue(self._store), False
         self._texts.forget()
 
+    def glance(self, pace: Pace, must_stop: Callable[[], bool]) -> None:
+        self._take_in(self._list(pace, must_stop))
+        self._follow_settings(pace, must_stop)
+        if self._looks_dropped():
+            raise Fault.of(_EMPTY)
+
+    def _looks_dropped(self) -> bool:
+        return self.catalogue.is_empty() and not (self._unread or self._store.agent)  # A host prunes its own files.
+
     def refresh(self, pace: Pace, must_stop: Callable[[], bool]) -> None:
         """Raises `Fault` if the store as a whole cannot be read."""
         for pause in (*_PAUSES, None):
@@ -90,7 +103,7 @@ class Upkeep:
             if not self._absences or pause is None or pace.patience() == 0:
                 break
             pace.pause(pause)
-        if self.catalogue.is_empty() and not (self._unread or self._store.agent):  # A host prunes its own files.
+        if self._looks_dropped():
             self._absences = {}
             raise Fault.of(_EMPTY)
         for path in self._absences:

@@ -1,7 +1,6 @@
 """`qt serve` and `qt mcp --http`: as processes, or on a thread where a test needs to reach inside."""
 
 import os
-import socket
 import subprocess
 import threading
 from contextlib import contextmanager
@@ -10,13 +9,13 @@ import anyio
 import httpx
 import httpx2
 import mcp
-import uvicorn
 from mcp.client.streamable_http import streamable_http_client
 
 from qingtian_adapters import open_memory
-from qingtian_adapters.api.server import build_app
+from qingtian_adapters.api.server import HttpServer, build_app, listening
 from qingtian_adapters.api.visitors import by_token
 from qingtian_adapters.background import Background
+from qingtian_adapters.explorer.opening import explorer_at
 from qingtian_adapters.mcp.tools import QUERY_TOOL
 from tests.conftest import Qt
 from tests.samples import LAST_NIGHT, ON_THE_15TH, QT, ROOT
@@ -49,18 +48,18 @@ def process(*arguments, **environment):
 
 @contextmanager
 def api(*locations, now=ON_THE_15TH, hosts=()):
-    with open_memory(*locations, now=now, served=True) as memory, socket.create_server(("127.0.0.1", 0)) as listener:
+    with open_memory(*locations, now=now, served=True) as memory, listening("127.0.0.1", 0) as (listener, url):
         gate, background = memory.transport.gate, Background(memory.transport)
         identify = by_token(gate.credentials, lambda caller, _: background.transport(caller))
-        server = uvicorn.Server(uvicorn.Config(build_app(gate, identify, hosts, with_api=True), log_config=None))
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        try:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        finally:
-            server.should_exit = True
-            thread.join()
+        with explorer_at(url, memory, background) as explorer:
+            server = HttpServer(build_app(gate, identify, hosts, url, explorer), explorer)
+            thread = threading.Thread(target=server.run, args=([listener],))
+            thread.start()
+            try:
+                yield url
+            finally:
+                server.should_exit = True
+                thread.join()
 
 
 def over_mcp(url, token, question=LAST_NIGHT, **revision):

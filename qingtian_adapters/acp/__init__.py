@@ -1,0 +1,1 @@
+"""Analysis by an agent, over the Agent Client Protocol."""

@@ -1,0 +1,1 @@
+"""The page at /memory, for the owner alone."""

@@ -1,0 +1,101 @@
+// The analysis panel. Its subject is fixed when it opens, and only the panel's own controls change it.
+
+import { latest } from "./api.js";
+import { receiptLink, subjectOf } from "./details.js";
+import { baseName, button, byId, facts, fill, h, iconButton, range } from "./dom.js";
+import { Exchange } from "./exchange.js";
+import { sectionChoice, verbatim } from "./reader.js";
+import { details, failure, state, waiting } from "./states.js";
+import { t } from "./words.js";
+
+export class AnalysisPanel {
+  subject = null;
+  #ask = latest();
+  #page = null;
+  #exchange = null;
+  #body = h("div.analysis-body");
+  #card = h("div.subject");
+
+  constructor(app) {
+    this.app = app;
+    const back = iconButton("back", t("back"), () => app.showPane("main"));
+    back.classList.add("back");
+    const head = h("div.analysis-head", {}, back, h("h2", { tabindex: "-1" }, t("analysis")), iconButton("close", t("close", t("analysis")), () => this.close()));
+    fill(byId("analysis"), head, this.#body);
+    addEventListener("pagehide", () => this.close());
+  }
+
+  get isOpen() {
+    return !byId("analysis").hidden;
+  }
+
+  open() {
+    if (!this.isOpen) this.#start(this.app.tabs.selected?.view.page);
+    byId("analysis").hidden = false;
+    byId("analyse").ariaExpanded = true;
+    this.app.showPane("analysis");
+    byId("analysis").querySelector("h2").focus();
+  }
+
+  close() {
+    this.#exchange?.end();
+    this.#page = this.#exchange = null;
+    byId("analysis").hidden = true;
+    byId("analyse").ariaExpanded = false;
+    this.app.showPane("main");
+    byId("analyse").focus();
+  }
+
+  // A panel that was opened with no document takes the first one.
+  offer(page) {
+    if (this.isOpen && !this.#page) this.#start(page);
+  }
+
+  restart() {
+    this.#start(this.#page, this.subject);
+  }
+
+  onSent(receipt) {
+    fill(this.#card.querySelector("h3"), t("sent"));
+    this.#card.querySelector("select")?.remove();
+    this.#card.querySelector("dl").append(h("dt", {}, t("receipt")), h("dd", {}, receiptLink(receipt)));
+  }
+
+  async #start(page, chosen) {
+    this.#exchange?.end();
+    this.#page = page;
+    fill(this.#body, waiting());
+    const { agents, error } = await this.#ask("agents");
+    if (error) return fill(this.#body, failure(error, () => this.#start(page)));
+    if (!page) return fill(this.#body, state(t("noDocument"), button(t("chooseDocument"), () => this.app.showPane("side"))));
+    this.#exchange = new Exchange(agents, this);
+    const entry = subjectOf(page);
+    const isWhole = entry && range(entry.lines) === range(page.cited);
+    await this.#choose(chosen ?? (isWhole ? { id: entry.id } : { id: page.source.id, lines: page.cited?.join("-") }));
+    fill(this.#body, this.#card, this.#exchange?.elements);
+  }
+
+  async #choose({ id, lines }) {
+    const { store, path } = this.#page.source;
+    this.#exchange.subjectChanged(false);
+    const shown = await this.#ask("preview", { id, lines, store });
+    const hadFocus = this.#card.contains(document.activeElement);
+    const sections = this.#page?.entries_total > 1 && sectionChoice(this.#page, id, (other) => this.#choose({ id: other }));
+    if (lines && sections) sections.prepend(h("option", { disabled: true, selected: true }, `L${lines}`));
+    const title = h("h3", {}, t("toSend"));
+    if (!shown.source) {
+      fill(this.#card, title, h("p", {}, baseName(path)), failure(shown.error ?? { code: "unknown_id" }), sections);
+    } else {
+      const { sha256 } = shown.source;
+      this.subject = { id, lines, store, sha256 };
+      const href = `/memory?${new URLSearchParams({ id: shown.source.id, lines: shown.lines.join("-"), sha256 })}`;
+      const kibibytes = (new Blob([shown.text]).size / 1024).toFixed(1);
+      const evidence = facts([[t("store"), store], [t("path"), path], [t("section"), shown.heading], ["SHA-256", h("code", {}, sha256)]]);
+      const text = h("div.sent-text", { tabindex: "0" }, verbatim(shown.text, shown.lines[0]));
+      const name = h("a.citation", { href }, [baseName(path), shown.heading].filter(Boolean).join(" › "));
+      fill(this.#card, title, name, h("p.size", {}, t("size", range(shown.lines), kibibytes)), sections, details(evidence, text));
+    }
+    this.#exchange?.subjectChanged(Boolean(shown.source));
+    if (hadFocus) this.#card.querySelector("select")?.focus();
+  }
+}
