@@ -47,7 +47,7 @@ def add_store(
 ) -> StoreConfig:
     """Adding a store again keeps its settings and adds to its exclusions. Its location accepts its mounts anew."""
     location = None if typed is None else locate(typed)
-    mounts, recognised = None, layout_at(location) if location else None
+    mounts, recognised = None, layout_at(location) if location and not layout else None
     if location is not None and smb_address(location) is None:
         mounts = within(ConfigFile(home.config).read().deadline_seconds * 0.8, lambda: _mounts_of(location))
     if name is not None and not STORE_NAME.fullmatch(name):

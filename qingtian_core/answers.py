@@ -139,6 +139,8 @@ class Shown(Reply):
     heading: str = ""
     lines: tuple[int, int] | None = None
     text: str = ""
+    assistant_lines: tuple[tuple[int, int], ...] = ()
+    """Those of `lines` that an assistant said, and that are no evidence."""
     next: str | None = None
     """The id of the next page, if it was fetched in pages."""
     error: Problem | None = None

@@ -1,7 +1,7 @@
 """The use cases that take no question: show one source, list them all, and index ahead of time."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 from attrs import evolve
@@ -14,6 +14,7 @@ from qingtian_core.outcomes import Coverage, Failed, Gap, Outcome, judge, proble
 from qingtian_core.ports import Pace
 from qingtian_core.problems import Code, Fault, Refusal
 from qingtian_core.recall import cutting
+from qingtian_core.records.entries import Record
 from qingtian_core.stores.holes import indexing_gap, store_gap
 from qingtian_core.stores.shelf import Shelf
 from qingtian_core.stores.survey import Opened, Survey
@@ -43,7 +44,19 @@ def fetch(shelves: Sequence[Shelf], pace: Pace, id: str) -> Shown:
         end = at_a_line_end or start + len(cutting.at_character([shown.text[start : end + 1]], limits.PAGE_CHARACTERS))
     text, first = shown.text[start:end], shown.lines[0] + shown.text.count("\n", 0, start)
     following = f"{whole}p{end}v{digest}" if end < len(shown.text) else None
-    return evolve(shown, text=text, lines=(first, first + text.count("\n", 0, -1)), next=following)
+    lines = first, first + text.count("\n", 0, -1)
+    return evolve(shown, text=text, lines=lines, assistant_lines=_within(shown.assistant_lines, *lines), next=following)
+
+
+def assistants_lines(record: Record, first: int, last: int) -> tuple[tuple[int, int], ...]:
+    """A range can start below the line that names its speaker."""
+    return _within(
+        ((entry.first, entry.last) for entry in record.entries if entry.speaker and entry.is_hearsay), first, last
+    )
+
+
+def _within(spans: Iterable[tuple[int, int]], first: int, last: int) -> tuple[tuple[int, int], ...]:
+    return tuple((max(start, first), min(end, last)) for start, end in spans if start <= last and first <= end)
 
 
 def find_source(survey: Survey, source: str) -> tuple[Opened | None, tuple[Gap, ...]]:
@@ -92,7 +105,15 @@ def lines_of(opened: Opened, key: str | None, span: tuple[int, int] | None) -> S
     last = min(last, len(lines))
     day, heading = (entry.dating.day, entry.heading) if entry else (opened.source.date, "")
     text = "\n".join(lines[first - 1 : last])
-    return Shown(status=outcome.status, source=opened.source, date=day, heading=heading, lines=(first, last), text=text)
+    return Shown(
+        status=outcome.status,
+        source=opened.source,
+        date=day,
+        heading=heading,
+        lines=(first, last),
+        text=text,
+        assistant_lines=assistants_lines(opened.text.record, first, last),
+    )
 
 
 def index(shelves: Sequence[Shelf], pace: Pace, rebuild: bool = False, search: bool = True) -> Indexed:

@@ -7,6 +7,7 @@ from typing import Self
 from attrs import frozen
 
 UNBOUND = "unbound"
+HAS_HEARSAY = "(has an assistant's words, which are no evidence)"
 _DECLARED_CHARACTERS = 240
 
 

@@ -10,11 +10,14 @@ from qingtian_core.problems import Code, Fault, Refusal
 
 EXPORT = "chatgpt"
 _SECONDS = 0.5
+_ONE_FILE = re.compile(r"(?:\.zip|/conversations(?:-[0-9]+)?\.json)\Z", re.IGNORECASE)
+_DATED = re.compile(r"20[0-9]{2}(?:\Z|[-_.年/]?[01]?[0-9](?![0-9a-f]{3}))")
 _A_RECORD = re.compile(r"(?!file[-_]).*\.(?:md|txt|docx)|20[0-9]{2}.{0,6}", re.IGNORECASE)
 
 
 def is_an_archive(location: str) -> bool:
-    return location.lower().endswith(".zip") and not os.path.isdir(on_disk(location))
+    """Whether it is an export's one file."""
+    return bool(_ONE_FILE.search(location)) and not os.path.isdir(on_disk(location))
 
 
 def layout_at(location: str) -> str | None:
@@ -38,6 +41,20 @@ def _layout_at(location: str) -> str | None:
         return "codex"
     if holds("conversations.json", "conversations-000.json"):
         # One that was only dropped among records must not hide them. It is then skipped, as any JSON is.
-        among_records = any(map(_A_RECORD.fullmatch, os.listdir(location)))
-        return EXPORT if holds("chat.html", "user.json") or not among_records else None
+        names = os.listdir(location)
+        telling = _DATED.match if holds("chat.html", "user.json") else _A_RECORD.fullmatch
+        return None if any(map(telling, names)) else EXPORT
+    return _of_a_host(location) if "/." in location else None
+
+
+def _of_a_host(location: str) -> str | None:
+    """As records, a host's drafts and its assistant's words would decide an answer."""
+    from qingtian_adapters.agents.discovery import agent_stores
+
+    real = os.path.realpath(location)
+    stores = agent_stores(chats=False)
+    if same := next((store for store in stores if store.location == real), None):
+        return same.layout
+    if any(store.location.startswith(f"{real}/") for store in stores):
+        raise Refusal(Code.INVALID_ARGUMENT, "That is an agent's own folder. Use `qt store add --agents`, or --layout.")
     return None

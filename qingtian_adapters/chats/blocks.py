@@ -19,8 +19,6 @@ def texts_in(content: object) -> list[str]:
 
 
 def time_at(seconds: object) -> datetime | None:
-    return (
-        datetime.fromtimestamp(seconds, UTC)
-        if isinstance(seconds, int | float) and 0 < seconds < _LAST_SECOND
-        else None
-    )
+    if not (isinstance(seconds, int | float) and 0 < seconds < _LAST_SECOND * 1000):
+        return None
+    return datetime.fromtimestamp(seconds if seconds < _LAST_SECOND else seconds / 1000, UTC)  # Or milliseconds.

@@ -4,6 +4,7 @@ import json
 import re
 import zlib
 from collections.abc import Generator, Iterator
+from datetime import datetime
 from fnmatch import fnmatchcase
 from io import TextIOWrapper
 from typing import IO, Any
@@ -11,6 +12,7 @@ from zipfile import BadZipFile, ZipFile
 
 from qingtian_adapters.chats.blocks import time_at
 from qingtian_adapters.chats.spool import Part, Unpacked
+from qingtian_adapters.chats.transcripts import Unreadable
 from qingtian_adapters.chats.unpacking import TOO_LARGE, Packed, Packer, Steps
 from qingtian_core import limits
 from qingtian_core.agents.chats import Message
@@ -18,6 +20,7 @@ from qingtian_core.problems import Code, Fault, Problem
 from qingtian_core.scopes import Speaker
 
 CONVERSATIONS = ("conversations.json", "conversations-*.json")
+_NOT_TYPED = ("user_editable_context", "model_editable_context", "app_pairing_content")
 _WINDOW = 1024 * 1024
 _BETWEEN = re.compile(r"[\s,]*+")
 _NONE_INSIDE = Problem(Code.UNSUPPORTED_FORMAT, "It holds no conversations.json, so it is no ChatGPT export. Unzip it.")
@@ -71,8 +74,14 @@ def _take_all(
             name = re.sub(r"[^\w-]", "-", str(named))[:64]
             name += f"~{len(parts)}" * (name in parts)
             packer, title = Packer(packed, name), str(conversation.get("title") or "")[: limits.HEADING_CHARACTERS]
-            for message in filter(None, (_message(node.get("message"), title) for node in _live(conversation))):
-                packer.add(message)
+            time = time_at(conversation.get("create_time"))
+            for node in _live(conversation):
+                try:
+                    if message := _message(node.get("message"), title, time):
+                        packer.add(message)
+                        time = message.time
+                except Unreadable:
+                    problem = _UNKNOWN
             parts[name] = packer.finish()
         else:
             problem = _UNKNOWN
@@ -119,7 +128,8 @@ def _live(conversation: dict[str, Any]) -> list[dict[str, Any]]:
     return branch[::-1]
 
 
-def _message(message: object, title: str) -> Message | None:
+def _message(message: object, title: str, earlier: datetime | None) -> Message | None:
+    """One without a time of its own has that of the one before."""
     match message:
         case {"metadata": {"is_visually_hidden_from_conversation": True}}:
             return None
@@ -129,7 +139,10 @@ def _message(message: object, title: str) -> Message | None:
             **rest,
         } if rest.get("recipient") in ("all", None) and rest.get("channel") != "analysis":
             text, time = "\n".join(filter(None, map(_words, parts))).strip(), time_at(rest.get("create_time"))
-            return Message(Speaker(role), time, text, None, title) if text else None
+            return Message(Speaker(role), time or earlier, text, None, title) if text else None
+        case {"author": {"role": "user"}, "content": {"content_type": kind}, **rest}:
+            if kind not in _NOT_TYPED and rest.get("recipient") in ("all", None):
+                raise Unreadable
     return None
 
 

@@ -10,20 +10,23 @@ from qingtian_core.records.dating import moment_in
 from qingtian_core.scopes import Speaker
 
 _TAGS = (
-    r"system-reminder|ide_\w+|local-command-\w+|command-message|bash-\w+|task-notification|teammate-message"
+    r"system-reminder|ide_\w+|local-command-\w+|command-message|bash-(?:input|stdout|stderr)|task-notification|teammate-message"
     r"|user-prompt-submit-hook|session-start-hook|cross-session-message|fork-boilerplate|mcp-resource"
 )
 _INJECTED = re.compile(
-    rf"\A<command-name>.*|(?:^|(?<=>))<({_TAGS})\b[^>]*>.*?(?:</\1>|\Z)|<system-reminder>.*?(?:</system-reminder>|\Z)"
+    rf"\A<command-name>.*|(?:^|(?<=>))<({_TAGS})\b[^>]*>.*?</\1>|<system-reminder>.*?</system-reminder>"
     r"|</?(?:command-name|command-args|pasted_content|user-memory-input)\b[^>]{0,80}>"
     r"|\A\[(?:Request interrupted|This turn ended|Tool call|Agent call interrupted)[^\]]*\]",
     re.DOTALL | re.MULTILINE,
 )
+_KINDS = ("user", "assistant", "summary", "file-history-snapshot")
+_A_PLAN = "Implement the following plan:"
+"""An approved plan starts a new chat in the person's role, although the assistant wrote it."""
 _NOT_SAID = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "isApiErrorMessage")
 
 
 def take(row: dict[str, Any], thread: Thread) -> Message | None:
-    thread.known = thread.known or isinstance(row.get("type"), str)
+    thread.known = thread.known or "sessionId" in row or row.get("type") in _KINDS
     name = str(row.get("uuid") or "")
     if row.get("isSidechain") or name in thread.nodes:
         return None
@@ -50,6 +53,8 @@ def _message(row: dict[str, Any], folder: str | None) -> Message | None:
             return None
         case {"type": "assistant", "message": {"content": content}}:
             speaker, texts = Speaker.ASSISTANT, texts_in(content)
+        case {"type": "user", "planContent": str()}:
+            speaker, texts = Speaker.USER, texts_in(row.get("planFeedback") or "")
         case {"type": "user", "message": {"content": content}}:
             speaker, texts = Speaker.USER, _typed(content)
         case {"attachment": {"type": "queued_command", "prompt": content} as queued} if _may_be_typed(queued):
@@ -63,9 +68,8 @@ def _message(row: dict[str, Any], folder: str | None) -> Message | None:
 
 
 def _typed(content: object) -> list[str]:
-    return [
-        _INJECTED.sub("", text.replace("</command-name>\n<command-args>", " ")).strip() for text in texts_in(content)
-    ]
+    texts = (text for text in texts_in(content) if not text.startswith(_A_PLAN))
+    return [_INJECTED.sub("", text.replace("</command-name>\n<command-args>", " ")).strip() for text in texts]
 
 
 def _may_be_typed(record: dict[str, Any]) -> bool:

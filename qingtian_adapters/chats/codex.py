@@ -67,7 +67,7 @@ def _said(row: dict[str, Any], thread: Thread, channel: str, role: str, content:
     notes, texts, thread.known = thread.notes, texts_in(content), True
     if role == "user":
         texts = [
-            text.rpartition(_AFTER_THE_EDITORS_CONTEXT)[2].strip()
+            text.rpartition(_AFTER_THE_EDITORS_CONTEXT)[2].strip() if text.startswith("#") else text
             for text in texts
             if not _INJECTED[channel].match(text)
         ]

@@ -4,6 +4,7 @@ from typing import Any
 
 from qingtian_adapters.links import link_to
 from qingtian_core import Answer, Code, Problem, Shown, Source, Status
+from qingtian_core.scopes import HAS_HEARSAY
 
 _UNKNOWN_ID = Problem(Code.UNKNOWN_ID, "No source or entry has this id now. Search again.")
 _INCOMPLETE = " (partial: some records could not be read)"
@@ -29,6 +30,7 @@ def fetch_result(id: str, shown: Shown, explorer: str) -> dict[str, Any] | Probl
     if not (shown.source and shown.lines):
         return shown.error or _UNKNOWN_ID
     source = shown.source
+    said = ", ".join(f"{first}-{last}" for first, last in shown.assistant_lines)
     metadata = {
         "store": source.store,
         "path": source.path,
@@ -36,9 +38,10 @@ def fetch_result(id: str, shown: Shown, explorer: str) -> dict[str, Any] | Probl
         "lines": "{}-{}".format(*shown.lines),
         "sha256": source.sha256,
         "receipt": shown.receipt,
+        **({"assistant_lines_no_evidence": said} if said else {}),
         **({"next": shown.next} if shown.next else {}),
     }
-    title = _title(source, shown.date, shown.heading)
+    title = _title(source, shown.date, shown.heading) + f" {HAS_HEARSAY}" * bool(said)
     url = explorer + link_to(id.partition("p")[0], shown.lines, source.sha256)  # A page's id extends its whole's.
     return {"id": id, "title": title, "text": shown.text, "url": url, "metadata": metadata}
 

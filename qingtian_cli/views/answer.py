@@ -7,6 +7,7 @@ from qingtian_core import Answer, DateRange, Gap, Item, ProjectState, Reading, S
 from qingtian_core.answers import CONFLICT_COPY
 from qingtian_core.checks.results import Checked
 from qingtian_core.questions.reading import ReadingKind
+from qingtian_core.scopes import HAS_HEARSAY
 
 _DIGEST_SHOWN = 12
 _GIST_CHARACTERS = 60
@@ -49,7 +50,7 @@ def reading_view(reading: Reading) -> list[str]:
 
 def shown_header(shown: Shown) -> str:
     if shown.source and shown.lines:
-        return dim(_citation(shown.source, shown.lines))
+        return dim(_citation(shown.source, shown.lines) + f"  {HAS_HEARSAY}" * bool(shown.assistant_lines))
     absent = "No source or entry has this id. If the answer used --from, give the same --from here."
     return verdict(shown.status, shown.error.message if shown.error else absent)
 

@@ -13,10 +13,10 @@ from qingtian_core.records.dating import UNDATED, DateBasis, Dating, dating_at, 
 from qingtian_core.records.sections import LABEL_LEVEL, Division, Section
 from qingtian_core.scopes import Basis, Evidence, Scope, Scoping
 
-_GROUP = re.compile(r"task group\b|任[务務][组組]", re.IGNORECASE)
-_TASK = re.compile(r"(?:task|任[务務]) ?[0-9]+\b", re.IGNORECASE)
+_GROUP = re.compile(r"task\sgroup\b|任[务務][组組]", re.IGNORECASE)
+_TASK = re.compile(r"(?:task|任[务務])\s?[0-9]+\b", re.IGNORECASE)
 _APPLIES_TO = re.compile(r"(?:[-*] )?\W{0,2}applies_to\W{0,2}?[:：]\**(?P<value>.*)")
-_OTHER_SETTINGS = re.compile(r"[;,；]\s*(?!cwd=)\w+=.*")
+_OTHER_SETTINGS = re.compile(r"[;,；]\s*(?!cwd=)\w+=.*?(?=[;；]\s*cwd=|\Z)")
 _PERSON_WIDE = {
     **dict.fromkeys(("user profile", "user preferences", "用户画像", "个人偏好"), Scope.PERSONAL),
     **dict.fromkeys(("general tips", "general preferences", "通用经验", "通用技巧"), Scope.CROSS_PROJECT),
@@ -73,9 +73,10 @@ def _as_a_task(section: Section, scoping: Scoping) -> Scoping:
 
 
 def _recap(document: Document) -> Division | None:
-    lines = list(takewhile(bool, map(_HEAD_LINE.fullmatch, document.lines)))
+    blank = sum(1 for _ in takewhile(lambda line: not line.strip(), document.lines))
+    lines = list(takewhile(bool, map(_HEAD_LINE.fullmatch, document.lines[blank:])))
     head = {line["name"]: line["value"].strip() for line in lines if line} or document.outline.fields
-    if not head.keys() & {"thread_id", "updated_at", "cwd"}:
+    if not head.keys() & {"thread_id", "updated_at", "cwd"} and not _STARTED.match(document.name):
         return None
     scoping, dating = document.scoping, _last_activity(head.get("updated_at", ""), document)
     if folder := head.get("cwd"):  # The host writes this one, so spaces and words in it are part of a name.
@@ -84,7 +85,7 @@ def _recap(document: Document) -> Division | None:
         scoping = Scoping(Scope.PROJECT, project_at(folder, document.home), written.evidence) if whole else written
     sections = document.headed_sections()
     if lines:
-        sections[0].body_line = len(lines) + 1
+        sections[0].body_line = blank + len(lines) + 1
     for section, parents in _nested(sections):
         section.dating = dating
         section.scoping = _as_a_task(section, (parents and parents[-1].scoping) or scoping)

@@ -7,13 +7,15 @@ from attrs import evolve, frozen
 
 from qingtian_core.days import Conventions
 from qingtian_core.records.clues import depends_on_zone
-from qingtian_core.records.dating import UNDATED
+from qingtian_core.records.dating import UNDATED, DateBasis, dating_at, moment_in
 from qingtian_core.records.logs import divide
 from qingtian_core.records.outline import Outline
 from qingtian_core.records.sections import LABEL_LEVEL, MARKER_LEVEL, Division, Section, find_sections
 from qingtian_core.scopes import Basis, Scope, Scoping, Speaker, declared_scoping
 
 UNKNOWN_FORMAT = "unknown"
+_MODIFIED = re.compile(r"""\s+modified: *["']?([-0-9]{10}T[^"'\s]+)""")
+"""The host stamps it, under `metadata`, when it writes a note."""
 _SAID = re.compile(r"(user|assistant): ")
 
 
@@ -63,21 +65,26 @@ def _notes(document: Document) -> Division:
         within = scoping.scope in (Scope.PROJECT, Scope.TASK)
         scoping = evolve(scoping, project=placed.project if within else None) if "scope" in fields else placed
     dating, sections = divide(document.name, document.lines, document.outline, None, document.conventions)
+    stamps = map(_MODIFIED.match, document.lines[: document.outline.front_matter_lines])
+    moment = next((moment_in(stamp[1]) for stamp in stamps if stamp), None)
+    if moment and all(section.dating == UNDATED for section in sections):
+        dating = dating_at(moment, document.conventions.zone, DateBasis.FRONT_MATTER)
+        return Division(dating, [evolve(section, dating=dating) for section in sections], scoping, zoned=True)
     return Division(dating, sections, scoping, depends_on_zone(fields))
 
 
 def _notes_with_talk(document: Document) -> Division:
     """A day's notes, into which a host may copy a chat as `user:` and `assistant:` lines. A turn runs to the next."""
     division = _notes(document)
-    starts = {section.line: section for section in division.sections}
-    sections: list[Section] = []
-    for number, line in enumerate(document.lines, start=1):
-        speaker = sections[-1].speaker if sections else None
-        if (said := _SAID.match(line)) and sections:
-            dating, speaker = sections[-1].dating, Speaker(said[1])
-            sections.append(Section(number, number, 1, speaker.label, dating=dating, speaker=speaker))
-        elif number in starts and speaker is None:
-            sections.append(starts[number])
+    prose = ((n, line) for n, line in enumerate(document.lines, start=1) if n not in document.outline.literal_lines)
+    turns = {number: Speaker(said[1]) for number, line in prose if (said := _SAID.match(line))}
+    if Speaker.ASSISTANT not in turns.values():  # A line such as "user: admin" makes no chat.
+        return division
+    sections = [section for section in division.sections if section.line < min(turns)]
+    if Speaker.USER not in turns.values() and document.lines[0].startswith("# Session"):  # Its head is no record.
+        sections = [evolve(section, speaker=Speaker.ASSISTANT) for section in sections]
+    dating = sections[-1].dating if sections else division.dating
+    sections += (Section(line, line, 1, who.label, dating=dating, speaker=who) for line, who in turns.items())
     return evolve(division, sections=sections)
 
 

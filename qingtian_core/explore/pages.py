@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 
 from qingtian_core import limits
-from qingtian_core.browse import parts_of, span_of
+from qingtian_core.browse import assistants_lines, parts_of, span_of
 from qingtian_core.explore.opening import open_source
 from qingtian_core.explore.overview import placed_by_text
 from qingtian_core.explore.results import Page
@@ -52,6 +52,7 @@ def page(
         lines=(first, last),
         text=shown[:_LONGEST],
         cut=len(shown) > _LONGEST,
+        assistant_lines=assistants_lines(record, first, last),
         total_lines=len(text),
         cited=cited,
         changed=changed,

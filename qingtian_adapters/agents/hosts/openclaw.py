@@ -14,7 +14,7 @@ WORKSPACE = HostLayout(
         Kind("DREAMS.md", Role.WORKING),  # These two are generated, and only look like the logs of days.
         Kind("memory/dreaming/**/*", Role.WORKING),
         Kind("memory/????-??-??*.md", Role.EPISODE, DAY_NOTES, named_for_its_day=True),
-        Kind("memory/**/*.md", Role.KNOWLEDGE),
+        Kind("memory/**/*.md", Role.KNOWLEDGE, DAY_NOTES),
         Kind("memory/**/*", Role.UNKNOWN, None),
     ),
 )

@@ -6,6 +6,8 @@ from qingtian_adapters.agents.host import Anchor, Host, HostLayout, Place, Surro
 from qingtian_core.agents.layouts import memory_folder
 from qingtian_core.scopes import UNKNOWN_BINDING, BindingKind
 
+_IMPORTED = "imported-project-memory"
+
 
 def _hashed_key(folder: str) -> str:
     """Newer builds keep a project's memory under this, and its chats under the plain key."""
@@ -15,7 +17,7 @@ def _hashed_key(folder: str) -> str:
 MEMORY = HostLayout(
     "qwen",
     "qwen",
-    (*memory_folder("memories/"), *memory_folder("projects/{key}/memory/")),
+    (*memory_folder("memories/"), *memory_folder("projects/{key}/memory/"), *memory_folder(f"{_IMPORTED}/{{key}}/")),
     keys_name=BindingKind.CHECKOUT,
     anchor=Anchor("projects/{key}/chats/*.jsonl", cwd_with_this_key, _hashed_key),
 )
@@ -24,8 +26,11 @@ TEAM = HostLayout("qwen-team", "qwen", memory_folder(""), unkeyed=UNKNOWN_BINDIN
 
 
 def _places(around: Surroundings) -> Iterator[Place]:
-    moved = around.named("QWEN_CODE_MEMORY_BASE_DIR") or around.named("QWEN_RUNTIME_DIR")
-    yield Place("qwen", MEMORY, moved or around.named("QWEN_HOME") or around.home / ".qwen")
+    runtime = around.named("QWEN_RUNTIME_DIR") or around.named("QWEN_HOME") or around.home / ".qwen"
+    memory = around.named("QWEN_CODE_MEMORY_BASE_DIR") or runtime
+    yield Place("qwen", MEMORY, memory)
+    if memory != runtime and around.folders(runtime, _IMPORTED):  # That one does not move with the rest.
+        yield Place("qwen-runtime", MEMORY, runtime)
 
 
 HOST = Host("qwen", (MEMORY, TEAM), _places)

@@ -129,6 +129,10 @@ export class Reader {
       const { line, last: end = line } = each.dataset;
       if (first <= line && end <= last && !each.parentElement.closest(".cited")) each.classList.add("cited");
     }
+    for (const each of held.page.assistant_lines.length ? element.querySelectorAll(":scope > [data-line], :scope > :is(ul, ol) > li, .verbatim > .line") : []) {
+      const isSaid = held.page.assistant_lines.some(([start, end]) => start <= each.dataset.line && each.dataset.line <= end);
+      if (isSaid) Object.assign(each, { title: t("assistant") }).classList.add("hearsay");
+    }
     return (held.element = element);
   }
 
