@@ -20,26 +20,31 @@ class Analysis:
         self._conversation, self._release, self._subject = conversation, release, subject
         self._on_release = on_release
         self.sent: Shown | None = None
-        self._is_known = False
-        self._is_cancelled = False
+        self._is_known = self._is_cancelled = self._is_asking = False
 
     async def ask(self, request: str) -> str:
         """An agent may drop a turn that did not finish, so the snapshot goes with each request until one has."""
         self._is_cancelled = False
         prompt = prompt_for(request, None)
         await self._conversation.hold_back()
+        sent = self.sent or found(await asyncio.to_thread(self._release, self._subject))
+        if self._is_cancelled:
+            return "cancelled"
         if self.sent is None:
-            self.sent = found(await asyncio.to_thread(self._release, self._subject))
-            self._on_release(self.sent)
-        if not self._is_known:
-            prompt = prompt_for(request, self.sent)
-        stop = "cancelled" if self._is_cancelled else await self._conversation.ask(prompt)
+            self.sent = sent
+            self._on_release(sent)
+        self._is_asking = True
+        try:
+            stop = await self._conversation.ask(prompt if self._is_known else prompt_for(request, sent))
+        finally:
+            self._is_asking = False
         self._is_known = self._is_known or stop == "end_turn"
         return stop
 
     async def cancel(self) -> None:
         self._is_cancelled = True
-        await self._conversation.cancel()
+        if self._is_asking:
+            await self._conversation.cancel()
 
 
 def found(shown: Shown) -> Shown:

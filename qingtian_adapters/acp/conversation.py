@@ -70,6 +70,7 @@ class Conversation:
         self._session = ""
         self._heard, self._cancelled_at, self._said = monotonic(), 0.0, 0
         self._permissions: set[asyncio.Task[str | None]] = set()
+        self._tools: dict[str, dict[str, Any]] = {}
         self._one_question = asyncio.Lock()
         self.settings: dict[str, Setting] = {}
         self.mode: str | None = None
@@ -126,7 +127,7 @@ class Conversation:
 
     async def ask(self, prompt: str) -> str:
         """Returns why the reply stopped."""
-        self._said = 0
+        self._said, self._cancelled_at, self._tools = 0, 0, {}
         try:
             reply = self._connection.prompt(
                 session_id=self._session, prompt=[schema.TextContentBlock(type="text", text=prompt)]
@@ -150,8 +151,10 @@ class Conversation:
             self._said += len(update.content.text)
             if self._said <= REPLY_CHARACTERS:
                 self._listener.said(printable(update.content.text))
-        elif isinstance(update, schema.ToolCallStart):
-            self._listener.did(mask_name(update.title)[:_DETAIL_CHARACTERS])
+        elif isinstance(update, schema.ToolCallStart | schema.ToolCallProgress):
+            self._known_of(update)
+            if isinstance(update, schema.ToolCallStart):
+                self._listener.did(mask_name(update.title)[:_DETAIL_CHARACTERS])
         elif isinstance(update, schema.CurrentModeUpdate) and MODE in self.settings:
             self.settings[MODE] = evolve(self.settings[MODE], current=update.current_mode_id)
         elif isinstance(update, schema.ConfigOptionUpdate):
@@ -162,9 +165,11 @@ class Conversation:
         self, session_id: str, tool_call: schema.ToolCallUpdate, options: list[schema.PermissionOption], **_: Any
     ) -> schema.RequestPermissionResponse:
         once = {option.kind: option.option_id for option in reversed(options) if option.kind.endswith("_once")}
-        detail = json.dumps(tool_call.raw_input, ensure_ascii=False, indent=1) if tool_call.raw_input else ""
+        known = dict(self._known_of(tool_call))
+        title = known.pop("title", "")
+        detail = json.dumps(known, ensure_ascii=False, indent=1) if known else ""
         permission = Permission(
-            mask_name(tool_call.title or tool_call.kind or "")[:_DETAIL_CHARACTERS],
+            mask_name(title)[:_DETAIL_CHARACTERS],
             printable(detail),  # In full and unmasked: the user allows exactly this.
             tuple((id, kind) for kind, id in sorted(once.items())),
         )
@@ -173,12 +178,25 @@ class Conversation:
             if not self._cancelled_at:
                 waiting = asyncio.create_task(self._listener.permit(permission))
                 self._permissions.add(waiting)
-                await asyncio.wait([waiting])
-                self._permissions.discard(waiting)
-                self._heard, chosen = monotonic(), None if waiting.cancelled() else waiting.result()
+                try:
+                    await asyncio.wait([waiting])
+                    chosen = None if waiting.cancelled() else waiting.result()
+                finally:  # The agent may withdraw its request.
+                    waiting.cancel()
+                    self._permissions.discard(waiting)
+                    self._heard = monotonic()
         if chosen is None or chosen not in once.values():
             return schema.RequestPermissionResponse(outcome=schema.DeniedOutcome(outcome="cancelled"))
         return schema.RequestPermissionResponse(outcome=schema.AllowedOutcome(outcome="selected", option_id=chosen))
+
+    def _known_of(self, call: schema.ToolCallStart | schema.ToolCallProgress | schema.ToolCallUpdate) -> dict[str, Any]:
+        """Each message about a tool call gives only what has changed."""
+        told = call.model_dump(
+            mode="json", include={"title", "kind", "raw_input", "locations", "content"}, exclude_none=True
+        )
+        known = self._tools.setdefault(call.tool_call_id, {})
+        known |= {name: value for name, value in told.items() if value}
+        return known
 
     async def _patiently(self, request: Awaitable[T]) -> T:
         """Waits for as long as the agent keeps talking, or the user keeps thinking."""

@@ -1,8 +1,10 @@
 """Serves MCP, the Memory API and the explorer, over HTTP."""
 
+import signal
 import socket
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from threading import current_thread, main_thread
 
 import uvicorn
 from starlette.applications import Starlette
@@ -73,6 +75,12 @@ class HttpServer(uvicorn.Server):
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
         super().__init__(config)
+
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        # An agent has a session of its own, and would outlive a terminal that is closed.
+        if current_thread() is main_thread() and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
+            signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+        super().run(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         if self._explorer:  # An analysis would otherwise go on until it is cut off.

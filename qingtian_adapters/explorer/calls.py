@@ -45,17 +45,19 @@ class Calls:
     def _page(self, arguments: Arguments) -> object:
         page = self._exploring.page(arguments)
         data = to_data(page)
-        if page.source and page.lines and not page.source.type.startswith(("text", "unknown", "pdf")):
+        if page.source and page.lines and page.source.type.startswith(("markdown", "chat")) and not page.in_a_fence:
             data["html"] = render(page.text, page.lines[0], partial(_beside, page.source))
         return data
 
     def _query(self, arguments: Arguments) -> object:
         answer: dict[str, Any] = to_data(self._background.transport().query(arguments))
         for part in filter(None, (answer, answer["fallback"], answer["related"])):
-            digests = {source["id"]: source["sha256"] for source in part["sources"]}
+            sources = {source["id"]: source for source in part["sources"]}
             for item in part["items"]:
-                item["html"] = render(item["text"], item["lines"][0])
-                item["link"] = link_to(item["id"], item["lines"], digests[item["source"]])
+                source = sources[item["source"]]
+                is_markdown = source["type"].startswith("markdown") and not item["cut"]
+                item["html"] = render(item["text"], item["lines"][0]) if is_markdown else None
+                item["link"] = link_to(item["id"], item["lines"], source["sha256"])
         return answer
 
     def _calendar(self, arguments: Arguments) -> object:

@@ -84,7 +84,10 @@ class Panel:
         self._asked += 1
         self._answer = asyncio.get_running_loop().create_future()
         self._tell("permission", permission=permission, asked=self._asked)
-        return await self._answer
+        try:
+            return await self._answer
+        finally:
+            self._tell("permitted")
 
     async def _talk(self) -> None:
         try:
@@ -126,7 +129,8 @@ class Panel:
     def _show_reply(self) -> None:
         self._frame = None
         text = self._reply.encode(errors="replace").decode()
-        self._events.put_nowait({"event": "reply", "html": render(text, marked_up=self._with_citations)})
+        html = render(text, marked_up=self._with_citations) or f"<pre>{self._with_citations(text)}</pre>"
+        self._events.put_nowait({"event": "reply", "html": html})
 
     def _with_citations(self, text: str) -> str:
         sent = self._analysis.sent if self._analysis else None

@@ -19,6 +19,8 @@ _INLINE = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "del"}
 _EMPTY = {"SoftBreak": "<br>", "HardBreak": "<br>", "Rule": "<hr>"}
 _TEXTS = ("Text", "Html", "InlineHtml")
 _WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_WHOLLY_SHOWN = ("Link", "Image", "CodeBlock")
+_WORDS = re.compile(rb"(?:\[(?=.)|[A-Za-z\x80-\xff]|[0-9](?![0-9]*[.)])).*")
 _DEEPEST = 40
 _CLEANER = nh3.Cleaner(
     tags={*_BLOCKS.values(), *_INLINE.values(), *"h2 h3 h4 h5 h6 ul ol th td a code span br hr".split()},  # noqa: SIM905
@@ -36,14 +38,24 @@ def render(
     first_line: int = 1,
     link_to: Callable[[str], str | None] = _nowhere,
     marked_up: Callable[[str], str] = escape,
-) -> str:
-    """`link_to` gives the address for a link to another file. `marked_up` turns a run of plain text into HTML."""
-    data = text.encode()  # The parser's offsets are bytes.
-    starts = list(accumulate((len(line) + 1 for line in data.split(b"\n")), initial=0))
+) -> str | None:
+    """None if Markdown would hide some of its words, so that it must be shown as it is.
+
+    `link_to` gives the address for a link to another file. `marked_up` turns a run of plain text into HTML.
+    """
     has_front_matter = first_line == 1 and text.startswith("---")
     options = _OPTIONS | pyromark.Options.ENABLE_YAML_STYLE_METADATA_BLOCKS if has_front_matter else _OPTIONS
+    data = text.encode()  # The parser's offsets are bytes.
+    events = list(_events(text, options))
+    if hidden := _hidden(data, events):  # "[待办]: 换探头" defines a link, unless its bracket is escaped.
+        for start in reversed(hidden):
+            data = data[:start] + data[start:].replace(b"[", b"\\[", 1)
+        events = list(_events(data.decode(), options))
+        if _hidden(data, events):
+            return None
+    starts = list(accumulate((len(line) + 1 for line in data.split(b"\n")), initial=0))
     html, opened = list[str](), list[tuple[str, str]]()
-    for name, value, start, end in _events(text, options):
+    for name, value, start, end in events:
         first, last = (first_line - 1 + bisect_right(starts, at) for at in (start, max(start, end - 1)))
         within = opened[-1][1] if opened else ""
         if name == "Start":
@@ -68,6 +80,21 @@ def render(
         else:
             html.append(_EMPTY.get(name, ""))
     return _CLEANER.clean("".join(html))
+
+
+def _hidden(data: bytes, events: list[tuple[str, Any, int, int]]) -> list[int]:
+    """Where there are words outside all that is shown, once for each line."""
+    shown = sorted(
+        (start, end)
+        for name, value, start, end in events
+        if name in ("Text", "Code", "TaskListMarker") or (name == "Start" and _named(value)[0] in _WHOLLY_SHOWN)
+    )
+    hidden, done = list[int](), 0
+    for start, end in (*shown, (len(data), len(data))):
+        if start > done:
+            hidden += (line.start() for line in _WORDS.finditer(data, done, start))
+        done = max(done, end)
+    return hidden
 
 
 def _events(text: str, options: pyromark.Options) -> Iterator[tuple[str, Any, int, int]]:

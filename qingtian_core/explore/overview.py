@@ -27,6 +27,7 @@ _PERSON_WIDE = (Scope.PERSONAL, Scope.CROSS_PROJECT)
 
 def overview(shelves: Sequence[Shelf], pace: Pace) -> Overview:
     placed, gaps, read, opened, attempts = list[Placed](), list[Gap](), list[str](), list[Opened](), 0
+    unread: list[Node] = []
     for shelf in shelves:
         agent = shelf.store.agent
         if agent is None or shelf.store.of_chats:
@@ -35,8 +36,11 @@ def overview(shelves: Sequence[Shelf], pace: Pace) -> Overview:
             with listed(shelf, pace):
                 paths = sorted(shelf.names())
                 placed += _placed_by_name(shelf, agent, paths)
-                index = _index_of(agent, paths) if attempts < limits.INDEXES else None
-                found = opened_at(shelf, index, pace, limits.INDEX_BYTES) if index else None
+                index = _index_of(agent, paths)
+                found = (
+                    opened_at(shelf, index, pace, limits.INDEX_BYTES) if index and attempts < limits.INDEXES else None
+                )
+                unread += [file_node(shelf, index, index)] if index and found is None else []
                 gaps += shelf.unlisted
         except Fault as fault:
             gaps.append(store_gap(shelf.store, fault.problem))
@@ -55,6 +59,7 @@ def overview(shelves: Sequence[Shelf], pace: Pace) -> Overview:
         placed=tuple(placed),
         sources=tuple(each.source for each in opened),
         entries=tuple(len(each.text.record.entries) for each in opened),
+        unread=tuple(unread),
         gaps=tuple(gaps),
     )
 

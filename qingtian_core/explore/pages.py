@@ -53,6 +53,7 @@ def page(
         text=shown[:_LONGEST],
         cut=len(shown) > _LONGEST,
         assistant_lines=assistants_lines(record, first, last),
+        in_a_fence=_in_a_fence(text, record.entries, first),
         total_lines=len(text),
         cited=cited,
         changed=changed,
@@ -82,6 +83,13 @@ def _window(
     if last < len(lines) and high >= 0 and entries[high].first > anchor:
         last = entries[high].first - 1
     return first, last
+
+
+def _in_a_fence(lines: list[str], entries: Sequence[Entry], number: int) -> bool:
+    """No entry starts inside one."""
+    holder = bisect_right(entries, number, key=lambda entry: entry.first)
+    above = lines[entries[holder - 1].first - 1 : number - 1] if holder else ()
+    return sum(line.lstrip().startswith(("```", "~~~")) for line in above) % 2 == 1
 
 
 def _fitting(lines: Iterable[str], room: int) -> int:

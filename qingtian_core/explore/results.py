@@ -68,6 +68,8 @@ class Overview(Browsed):
     placed: tuple[Placed, ...] = ()
     entries: tuple[int, ...] = ()
     """How many each of `sources` has."""
+    unread: tuple[Node, ...] = ()
+    """Summaries and registries that are past the limits, and are read when they are selected."""
 
 
 @frozen(kw_only=True)
@@ -93,6 +95,8 @@ class Page(Shown):
     """It is not the version that was cited."""
     cut: bool = False
     """The window is one line, and only its start."""
+    in_a_fence: bool = False
+    """The window starts inside a block of code."""
     entries: tuple[ListedEntry, ...] = ()
     entries_total: int = 0
     placed: tuple[Placed, ...] = ()

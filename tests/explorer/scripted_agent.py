@@ -2,7 +2,7 @@
 
     python scripted_agent.py LOG [login | no-modes | odd-modes | old-modes | mute]
 
-A word in the prompt's first line picks the reply: PERMISSION, SLOW, DEAF, CRASH, SILENT, ERROR, ESCAPE, FILES or FLOOD.
+A word in the prompt's first line picks the reply: see `prompt`.
 CRASH and SILENT work only the first time, so that trying again can succeed.
 """
 
@@ -12,6 +12,7 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import acp
@@ -101,6 +102,14 @@ class Scripted:
             return schema.PromptResponse(stop_reason="cancelled")
         if word == "PERMISSION":
             await self.say(f"Permission: {await self.ask_permission()}. ")
+        if word == "WITHDRAW":
+            places = [schema.ToolCallLocation(path="/notes/plan.md")]
+            await self.client.session_update(
+                "one", schema.ToolCallStart(tool_call_id="e", title="Edit it", locations=places)
+            )
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.ask_permission(schema.ToolCallUpdate(tool_call_id="e")), 1)
+            await asyncio.sleep(120)
         if word == "ESCAPE":
             self.chosen["mode"] = MODES[0]
             await self.client.session_update("one", schema.CurrentModeUpdate(current_mode_id=MODES[0]))
@@ -116,10 +125,10 @@ class Scripted:
         await self.say(" <img src=x onerror=alert(1)> ![](http://127.0.0.1:9/leak.png)")
         return schema.PromptResponse(stop_reason="end_turn")
 
-    async def ask_permission(self):
+    async def ask_permission(self, call=None):
         kinds = ("allow_always", "reject_once", "allow_once")
         options = [schema.PermissionOption(option_id=f"id-{kind}", name="Yes", kind=kind) for kind in kinds]
-        call = schema.ToolCallUpdate(tool_call_id="t", title="Write notes.md", raw_input={"path": "notes.md"})
+        call = call or schema.ToolCallUpdate(tool_call_id="t", title="Write notes.md", raw_input={"path": "notes.md"})
         outcome = (await self.client.request_permission(session_id="one", tool_call=call, options=options)).outcome
         return getattr(outcome, "option_id", outcome.outcome)
 

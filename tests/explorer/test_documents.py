@@ -161,3 +161,42 @@ def test_a_stranger_sees_the_sign_in_page_alone(start):
     expect(ui.page.locator("body")).to_contain_text("You are not signed in.")
     assert ui.calls == []
     ui.assert_usable()
+
+
+def test_an_unreadable_summary_is_not_shown_as_no_memory(home, start):
+    write(home.parent, {".codex/memories/memory_summary.md": bytes(range(256)) * 4})
+    ui = start()
+    assert ui.under("Personal") == ["codex/memory_summary.md: It is not readable text."]
+    assert ui.under("General") == ["Unknown"]
+
+
+def test_no_word_of_a_record_is_lost_to_markdown(nas, start):
+    files = {
+        "a.md": "## 下一步\n\n[待办]: quokka\n",
+        "b.txt": "quokka __init__.py 2*3*4\n",
+        "c.md": "| a |\n|---|\n| 1 | quokka |\n",
+        "d.md": "```\n" + "# __x__\n" * 1500 + "```\n",
+    }
+    write(nas, files)
+    ui = start()
+    ui.ask("quokka")
+    for text in ("[待办]: quokka", "__init__.py 2*3*4", "| 1 | quokka |"):
+        expect(ui.pane).to_contain_text(text)
+    ui.open("Sources", "nas", "d.md")
+    ui.page.goto(ui.page.url + "&lines=1400")
+    assert ui.cited() == "# __x__"
+    ui.page.goto(ui.page.url + "00")
+    expect(ui.pane.locator(".notice")).to_have_text("The file has no such lines.")
+
+
+def test_the_place_survives_the_source_text_and_a_way_back(start):
+    ui = start()
+    ui.open(*EVENING)
+    ui.pane.evaluate("pane => (pane.scrollTop = 2000)")
+    ui.pane.get_by_label("Section").select_option(label="16. 附注")
+    assert ui.cited().startswith("16. 附注")
+    ui.pane.get_by_role("button", name="Source text").click()
+    assert ui.cited().startswith("## 16. 附注")
+    ui.pane.get_by_role("button", name="Source text").click()
+    ui.page.go_back()
+    expect(ui.pane).to_have_js_property("scrollTop", 2000)

@@ -1,5 +1,7 @@
 """An analysis in the page, against an agent that speaks real ACP."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -44,6 +46,8 @@ def test_a_file_that_changed_is_not_sent(ui, script, user):
     expect(ui.panel).to_contain_text("The file has changed, so nothing was sent.")
     assert script.heard("prompt") == []
     ui.button("Use the current version").click()
+    assert ui.cited().startswith("User Profile")
+    expect(ui.pane.locator(".notice")).to_be_visible()
     ui.button("Connect").click()
     ui.send("Go")
     expect(ui.panel.locator(".reply")).to_be_visible()
@@ -94,3 +98,36 @@ def test_a_failure_has_a_cause_and_a_next_step(ui, script, quirk, cause):
     expect(ui.panel.get_by_role("alert")).to_contain_text(cause)
     expect(ui.button("Try again")).to_be_visible()
     script.assert_all_ended()
+
+
+def test_lines_that_changed_under_the_highlight_are_never_offered(ui, script, user):
+    script.configure()
+    write(user, {SUMMARY: "v1\n\n## User Profile\n\nA private line.\n"})
+    ui.page.click("#analyse")
+    expect(ui.panel).to_contain_text("The file has changed")
+    expect(ui.button("Connect")).to_be_disabled()
+
+
+def test_a_subject_past_the_cap_can_be_narrowed_and_another_agent_starts_afresh(ui, script, user):
+    script.configure().configure(name="other")
+    write(user, {".codex/memories/long.md": "a line of notes\n" * 4000})
+    ui.page.click("#refresh")
+    ui.open("Sources", "codex ", "long.md")
+    ui.page.click("#analyse")
+    ui.panel.get_by_label("Lines").fill("5-9")
+    ui.page.keyboard.press("Enter")
+    ui.button("Connect").click()
+    ui.send("Go")
+    expect(ui.panel.locator("h3")).to_have_text("Sent")
+    expect(ui.button("Send")).to_be_visible()
+    ui.panel.get_by_label("Agent").select_option("other")
+    expect(ui.panel.locator(".subject")).to_contain_text(re.compile("To be sent.*Lines 5–9"))
+
+
+def test_a_request_that_names_only_an_earlier_call_shows_it_and_can_be_withdrawn(ui, script):
+    script.configure(settings="timeout_seconds = 4")
+    ui.connect()
+    ui.send("WITHDRAW")
+    expect(ui.panel.locator(".permission")).to_contain_text(re.compile("Edit it.*/notes/plan.md", re.DOTALL))
+    expect(ui.panel.locator(".permission button")).to_have_count(0)
+    expect(ui.panel).to_contain_text("did not answer in time")

@@ -34,8 +34,8 @@ export class Answer {
     const gaps = answer.gaps?.slice(answer.error ? 1 : 0) ?? [];
     fill(
       this.#body,
-      h(`div.outcome.${status}`, { "data-status": status }, h("h1", {}, verdict(status)), answer.summary && status !== "refused" && h("p", {}, answer.summary)),
-      answer.error && (status === "refused" ? failure(answer.error, rephrase, { label: t("ask") }) : failure(answer.error, () => this.refresh())),
+      h(`div.outcome.${status}`, { "data-status": status }, h("h1", {}, verdict(status)), !answer.error && h("p", {}, answer.summary)),
+      answer.error && (status === "refused" ? failure(answer.error, rephrase, { label: t("ask") }) : failure(answer.error, () => this.refresh(), { log: answer.summary })),
       gaps.length > 0 && section(t("notRead"), h("ul.gaps", {}, gaps.map(gapLine)), button(t("retry"), () => this.refresh())),
       quotes(answer),
       fallback?.items.length > 0 && section(t("fallback", fallback.days.at(-1).date), quotes(fallback, "h3")),
@@ -87,7 +87,7 @@ function quote(item, part, kinds = []) {
       item.scope !== "unknown" && scopeChip(item),
       h("time", {}, item.date ?? t("undated")),
     ),
-    withHtml(h("div.prose"), item.html),
+    item.html ? withHtml(h("div.prose"), item.html) : h("pre.plain", {}, item.text),
     item.cut && h("a.rest", { href: `/memory?id=${item.id}`, "aria-label": t("later") }, "…"),
   );
 }

@@ -34,12 +34,12 @@ export async function stream(name, body, signal, onEvent) {
   if (!signal.aborted) onEvent({ event: "ended", ...failure("offline") });
 }
 
-// Of several calls made through one of these, only the last ever returns.
+// Of several calls made through one of these, only the last ever returns. One with no name just drops the others.
 export function latest() {
   let count = 0;
   return async (name, body) => {
     const mine = ++count;
-    const reply = await call(name, body);
+    const reply = name && (await call(name, body));
     return mine === count ? reply : new Promise(() => {});
   };
 }

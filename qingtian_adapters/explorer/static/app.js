@@ -40,12 +40,10 @@ class App {
   note = ({ id, store }) => this.#stores.set(keyOf({ id }), store);
   storeOf = (id) => this.#stores.get(keyOf({ id }));
 
-  // With `opened`, the caller shows it.
-  go(route, { opened, ...options } = {}) {
+  go(route, options) {
     const search = String(new URLSearchParams(route));
     if (search !== String(new URLSearchParams(location.search))) history.pushState(null, "", `/memory${search && "?"}${search}`);
-    if (opened) this.tree.select(route.id);
-    else this.#show(route, options);
+    this.#show(route, options);
   }
 
   onRead(page) {
@@ -78,7 +76,7 @@ class App {
     this.showPane("main");
     byId("memory").ariaCurrent = this.tabs.selected ? null : "page";
     if (route.q) byId("question").value = route.q;
-    if (this.tabs.selected?.view.page) this.panel.offer(this.tabs.selected.view.page);
+    if (this.tabs.selected?.view.page && !options?.afresh) this.panel.offer(this.tabs.selected.view.page);
     if (!this.tabs.selected && this.#isHomeStale) {
       this.#isHomeStale = false;
       this.#calendar.load();

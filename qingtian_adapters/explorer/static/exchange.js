@@ -20,9 +20,9 @@ export class Exchange {
   #resending = false;
 
   // `panel` gives the subject, and hears when it has been sent.
-  constructor(agents, panel) {
+  constructor(agents, chosen, panel) {
     this.panel = panel;
-    this.agent = h("select", { "aria-label": t("agent"), onchange: () => this.#reset() }, agents.map((name) => h("option", {}, name)));
+    this.agent = h("select", { "aria-label": t("agent"), onchange: () => panel.switchTo(this.agent.value) }, agents.map((name) => h("option", { selected: name === chosen }, name)));
     const choices = h("div.settings", {}, h("label", {}, t("agent"), this.agent), this.#settings);
     this.elements = [this.#log, h("div.composer", {}, choices, this.#box, h("div.actions", {}, this.#status, this.#action))];
   }
@@ -35,11 +35,7 @@ export class Exchange {
   }
 
   subjectChanged(isUsable) {
-    this.#reset();
     this.#action.disabled = !isUsable;
-  }
-
-  #reset() {
     this.end();
     this.#chosen = {};
     fill(this.#settings);
@@ -50,7 +46,11 @@ export class Exchange {
     fill(this.#action, t({ idle: "connect", connecting: "stop", ready: "send", replying: "stop" }[phase]));
     fill(this.#status, ["connecting", "replying"].includes(phase) && t(phase));
     for (const select of [this.agent, ...this.#settings.querySelectorAll("select")]) select.disabled = phase === "replying";
-    if (phase !== "replying") for (const each of this.#log.querySelectorAll(".permission .actions")) each.remove();
+    if (phase !== "replying") this.#withdraw();
+  }
+
+  #withdraw() {
+    for (const each of this.#log.querySelectorAll(".permission .actions")) each.remove();
   }
 
   #act() {
@@ -125,6 +125,8 @@ export class Exchange {
         return this.#append(h("p.tool", {}, event.title));
       case "permission":
         return this.#askPermission(event);
+      case "permitted":
+        return this.#withdraw();
       case "stopped":
         this.#enter("ready");
         announce(this.#reply?.textContent ?? "");
@@ -175,7 +177,7 @@ export class Exchange {
 
   #askPermission({ permission, asked }) {
     const answer = (permit, kind) => () => {
-      actions.replaceWith(chip(t(kind)));
+      actions.replaceWith(h("span.status", {}, t(`${kind}_done`)));
       this.#order({ permit, asked });
       this.#action.focus();
     };

@@ -35,9 +35,13 @@ export class Reader {
     this.app = app;
   }
 
-  open(route) {
-    if (!this.page) fill(this.tab.pane, waiting());
-    return this.#load(route, () => this.#toCited());
+  // `position` is where it was left, if this is a way back to it.
+  async open(route, position) {
+    const { pane } = this.tab;
+    const hadChoice = document.activeElement.matches(".tools select");
+    if (!this.page) fill(pane, waiting());
+    await this.#load(route, () => (position && this.earlier.hidden && this.later.hidden ? (pane.scrollTop = position) : this.#toCited()));
+    if (hadChoice) pane.querySelector("select")?.focus({ preventScroll: true });
   }
 
   // Reads again from the window that is in view, and comes back to the same place in it.
@@ -81,8 +85,13 @@ export class Reader {
     const root = this.app.tree.rows.rootNamed(store);
     const toggle = ({ currentTarget }) => {
       currentTarget.ariaPressed = this.#isVerbatim = !this.#isVerbatim;
+      const lines = () => [...tab.pane.querySelectorAll("[data-line]")];
+      const top = (element) => element.getBoundingClientRect().top;
+      const seen = lines().find((each) => top(each) >= header.getBoundingClientRect().bottom);
+      const [line, before] = seen ? [Number(seen.dataset.line), top(seen)] : [];
       for (const each of this.#windows) each.element.replaceWith(this.#window(each));
-      this.#toCited();
+      const same = lines().find((each) => each.dataset.line >= line);
+      if (same) tab.pane.scrollTop += top(same) - before;
     };
     const more = details();
     more.addEventListener("toggle", () => more.append(evidence(page, this.app.tree.rows.rootNamed(store))), { once: true });
@@ -94,11 +103,12 @@ export class Reader {
       h(
         "div.tools",
         {},
-        page.entries_total > 1 && sectionChoice(page, subjectOf(page)?.id, (id) => this.#toSection(id)),
-        "html" in page && h("button.button.quiet", { "aria-pressed": this.#isVerbatim, onclick: toggle }, t("verbatim")),
+        page.entries_total > 1 && sectionChoice(page, subjectOf(page)?.id, (id) => this.app.go({ id }, { afresh: true })),
+        page.html && h("button.button.quiet", { "aria-pressed": this.#isVerbatim, onclick: toggle }, t("verbatim")),
       ),
       more,
       page.changed && h("p.notice", { role: "status" }, icon("failed"), t("changed")),
+      !page.changed && tab.route.lines && !page.cited && h("p.notice", { role: "status" }, icon("failed"), t("noSuchLines")),
     );
     this.earlier = button(t("earlier"), () => this.#extend(true), ".edge");
     this.later = button(t("later"), () => this.#extend(false), ".edge");
@@ -111,23 +121,19 @@ export class Reader {
     this.#watchEdges();
   }
 
-  async #toSection(id) {
-    const hadFocus = this.tab.pane.contains(document.activeElement);
-    this.app.go({ id }, { opened: true });
-    await this.open((this.tab.route = { id }));
-    if (hadFocus) this.tab.pane.querySelector("select")?.focus({ preventScroll: true });
-  }
-
   #window(held) {
     const { html, text, lines, cut } = held.page;
     const element = h("div.window");
-    if (html === undefined || this.#isVerbatim) element.append(verbatim(text, lines[0]));
+    if (!html || this.#isVerbatim) element.append(verbatim(text, lines[0]));
     else withHtml(element, html).classList.add("prose");
     if (cut) element.append(h("p.notice", {}, t("cut"), h("code", {}, `qt show ${held.page.source.id} --lines ${lines[0]}`)));
     const [first, last] = this.page.cited ?? [];
     for (const each of first <= lines[1] && last >= lines[0] ? element.querySelectorAll("[data-line]") : []) {
       const { line, last: end = line } = each.dataset;
       if (first <= line && end <= last && !each.parentElement.closest(".cited")) each.classList.add("cited");
+    }
+    if (!element.querySelector(".cited")) { // A fence or a table's rule is shown only as a part of its block.
+      [...element.querySelectorAll("[data-last]")].findLast(({ dataset }) => dataset.line <= first && first <= dataset.last)?.classList.add("cited");
     }
     for (const each of held.page.assistant_lines.length ? element.querySelectorAll(":scope > [data-line], :scope > :is(ul, ol) > li, .verbatim > .line") : []) {
       const isSaid = held.page.assistant_lines.some(([start, end]) => start <= each.dataset.line && each.dataset.line <= end);
@@ -161,6 +167,8 @@ export class Reader {
     const page = await call("page", { id, store, sha256, ...(backwards ? { before: edge.page.lines[0] } : { after: edge.page.lines[1] }) });
     edge[busy] = false;
     if (windows !== this.#windows || edge !== windows.at(backwards ? 0 : -1) || this.tab.pane.hidden) return;
+    this.tab.pane.querySelector(".document > .state")?.remove();
+    if (page.error) return (backwards ? this.earlier : this.later).before(failure(page.error)); // Its button tries again.
     if (!page.source || page.changed) return this.refresh(); // Two versions of a file are never joined.
     const [held, before] = [{ page }, edge.element.offsetTop];
     edge.element[backwards ? "before" : "after"](this.#window(held));

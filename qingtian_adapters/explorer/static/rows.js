@@ -71,7 +71,9 @@ export class Rows {
       sources: this.words.length ? this.#listed(this.#matches, true) : this.#roots().map((root) => this.#storeRow(root)),
     };
     const forced = this.words.length > 0;
-    const none = [{ key: "none", label: t("none"), muted: true }];
+    const unknown = forced ? [] : this.#unknown();
+    beneath.personal.push(...unknown);
+    const none = [{ key: "none", label: t(unknown.length ? "unknown" : "none"), muted: true }];
     return ROOTS.filter((key) => !forced || beneath[key].length).flatMap((key) =>
       walk({ key, label: t(key), forced, children: () => (beneath[key].length ? beneath[key] : none) }, 1, null),
     );
@@ -79,6 +81,21 @@ export class Rows {
 
   #roots() {
     return this.overview.roots.filter((root) => !this.host || (root.host ?? RECORDS) === this.host);
+  }
+
+  // What was not read may hold entries for any root, so none of them is then called empty.
+  #unknown() {
+    const isShown = ({ store }) => this.#roots().some((root) => root.name === store);
+    const gaps = this.overview.gaps.filter(isShown).map((gap, at) => ({
+      key: `gap${at}`,
+      icon: "failed",
+      label: `${[gap.store, gap.path].filter(Boolean).join("/")}: ${trouble(gap).cause}`,
+      title: gap.message,
+      wraps: true,
+      act: () => this.load(),
+    }));
+    const unread = this.overview.unread.filter((node) => isShown(node) && !this.#read.has(node.id));
+    return [...gaps, ...unread.map((node) => ({ ...this.#nodeRow(node, true), tag: t("notReadYet") }))];
   }
 
   #placed() {

@@ -23,13 +23,17 @@ export class Tabs {
   show(route, { title, afresh } = {}) {
     const key = keyOf(route);
     const tab = key && (this.all.find((each) => each.key === key) ?? this.#add(route, title));
-    if (this.selected) this.selected.position = this.selected.pane.scrollTop;
+    if (this.selected) {
+      const { pane, positions } = this.selected;
+      positions.set(JSON.stringify(this.selected.route), (this.selected.position = pane.scrollTop));
+    }
     this.selected = tab;
     byId("home").hidden = Boolean(tab);
     for (const each of this.all) each.pane.hidden = each !== tab;
     if (tab) {
       tab.pane.scrollTop = tab.position;
-      if (afresh || !tab.isLoaded || JSON.stringify(route) !== JSON.stringify(tab.route)) tab.view.open((tab.route = route));
+      const named = JSON.stringify(route);
+      if (afresh || !tab.isLoaded || named !== JSON.stringify(tab.route)) tab.view.open((tab.route = route), !afresh && tab.positions.get(named));
       else if (tab.isStale) tab.view.refresh();
       else tab.view.onShown?.();
       Object.assign(tab, { isLoaded: true, isStale: false });
@@ -49,7 +53,7 @@ export class Tabs {
 
   #add(route, title) {
     const id = `tab-${++this.#made}`;
-    const tab = { key: keyOf(route), route, position: 0, title: title ?? "…" };
+    const tab = { key: keyOf(route), route, position: 0, positions: new Map(), title: title ?? "…" };
     tab.pane = h("section.pane", { role: "tabpanel", id: `${id}-pane`, "aria-labelledby": id, tabindex: "0", hidden: true });
     tab.label = h("span.label");
     tab.button = h(
