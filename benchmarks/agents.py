@@ -20,9 +20,9 @@ from tests.agents.transcripts import claude, conversation, lines, node
 MIB = 1 << 20
 TURNS = 20
 _MEASURED = """
-import atexit, sys, qingtian_cli
+import atexit, sys, qingtian_cli.launch
 atexit.register(lambda: print(open("/proc/self/status").read(), file=sys.stderr))
-qingtian_cli.main()
+qingtian_cli.launch.run()
 """
 
 

@@ -1,7 +1,6 @@
 """Reads `config.toml`. A setting that is not understood is an error: ignoring it could widen a store."""
 
 import os
-import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -15,12 +14,13 @@ from qingtian_adapters.locations import locate, on_disk
 from qingtian_adapters.smb_address import smb_address
 from qingtian_core.arguments import quoted
 from qingtian_core.days import DateOrder
+from qingtian_core.patterns import regex
 from qingtian_core.problems import Code, Fault, Refusal
 
 FORMAT = 1
 DEFAULT_ZONE = "Asia/Kuala_Lumpur"
 DEFAULT_DEADLINE, _LONGEST_DEADLINE = 10, 600
-STORE_NAME = re.compile(r"\w(?:[\w. -]{0,62}\w)?")
+STORE_NAME = regex(r"\w(?:[\w. -]{0,62}\w)?")
 STORE_NAME_RULE = "A store's name is up to 64 letters, digits, spaces, dots and dashes."
 
 _SETTINGS = {

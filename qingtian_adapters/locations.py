@@ -7,9 +7,10 @@ from itertools import count
 
 from qingtian_adapters.smb_address import smb_address
 from qingtian_core.masking import mask_name
+from qingtian_core.patterns import regex
 from qingtian_core.problems import Code, Refusal
 
-_REMOTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
+_REMOTE = regex(r"[A-Za-z][A-Za-z0-9+.-]+://")
 
 
 def as_text(name: str | bytes) -> str:

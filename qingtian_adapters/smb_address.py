@@ -8,12 +8,13 @@ from urllib.parse import quote, unquote
 from attrs import frozen
 
 from qingtian_core.masking import printable
+from qingtian_core.patterns import regex
 from qingtian_core.problems import Code, Refusal
 
 DEFAULT_PORT = 445
-_START = re.compile(r"smb://|\\\\", re.IGNORECASE)
-_PASSWORD = re.compile(r"[^/\\@\[]*:(?![0-9]{1,5}[/\\]).*@", re.DOTALL)
-_SERVER = re.compile(r"(?:(?P<user>.+)@)?(?:\[(?P<v6>[0-9A-Fa-f:.]+)\]|(?P<host>[\w.-]+))(?::(?P<port>[0-9]{1,5}))?")
+_START = regex(r"smb://|\\\\", re.IGNORECASE)
+_PASSWORD = regex(r"[^/\\@\[]*:(?![0-9]{1,5}[/\\]).*@", re.DOTALL)
+_SERVER = regex(r"(?:(?P<user>.+)@)?(?:\[(?P<v6>[0-9A-Fa-f:.]+)\]|(?P<host>[\w.-]+))(?::(?P<port>[0-9]{1,5}))?")
 _FORM = r"Write it as smb://user@host/share/folder, or as '\\host\share\folder' in single quotes."
 
 

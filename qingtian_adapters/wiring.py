@@ -13,6 +13,7 @@ from qingtian_adapters.audit import AuditLog, RefusalBudget
 from qingtian_adapters.config import ConfigFile, StoreConfig, zone_named
 from qingtian_adapters.crashes import report_crash
 from qingtian_adapters.credentials import CredentialsFile
+from qingtian_adapters.crew import Processes
 from qingtian_adapters.home import Home
 from qingtian_adapters.index.absent import NoIndex
 from qingtian_adapters.index.spelling import Dictionaries
@@ -33,6 +34,7 @@ from qingtian_core.ports import Reader
 from qingtian_core.questions.reading import interpret
 from qingtian_core.search.tokens import Tokeniser
 from qingtian_core.service import Service
+from qingtian_core.stores.crew import NoCrew
 from qingtian_core.stores.shelf import Shelf
 from qingtian_core.stores.store import Store
 
@@ -72,8 +74,10 @@ def open_memory(
             reader = agent_reader(store, index_file(home.index, store.location, store.layout, "said"), added=added)
         rules = store.project, only_project, conventions.date_order, described.agent and described.agent.rules
         path = index_file(home.index, store.location, *rules)
+        # An export must be read in little memory, and each helper would add to that.
+        crew = NoCrew() if described.of_chats else Processes(described, path)
         index = SqliteIndex(path) if added else NoIndex()
-        return Shelf(described, reader, parser, index, TantivyIndex(path.with_suffix(".search")), tokeniser)
+        return Shelf(described, reader, parser, index, TantivyIndex(path.with_suffix(".search")), tokeniser, crew)
 
     def start_call(urgent: bool) -> CallPace:
         return CallPace(clock(), config.deadline_seconds, served and urgent, progress, closing)

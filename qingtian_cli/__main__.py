@@ -1,3 +1,3 @@
-from qingtian_cli import main
+from qingtian_cli.launch import run
 
-main(prog_name="qt")
+run()

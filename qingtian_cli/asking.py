@@ -67,6 +67,9 @@ def show(id: str, lines: str | None, as_json: bool, **flags: Any) -> None:
     """Print a source or an entry, by an ID from an answer or from `qt sources`.
 
     The text goes to stdout and its citation to stderr, so the text can be piped.
+
+    \b
+      qt show ed0b9d6d16424f56c8ef2852a32 --from examples
     """
     with opened(**flags) as memory:
         shown = memory.show(id, lines=lines)

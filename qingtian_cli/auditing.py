@@ -15,7 +15,11 @@ from qingtian_core import Status
 
 @click.group(cls=Group)
 def audit() -> None:
-    """See which reads took place, and what they returned."""
+    """See which reads took place, and what they returned.
+
+    \b
+      qt audit list
+    """
 
 
 @audit.command("list")
@@ -31,6 +35,9 @@ def list_calls(
     """List the latest calls, oldest first, and when each caller last reached us.
 
     A call that a chat blocked never arrived, so it is not here. One that failed is.
+
+    \b
+      qt audit list --status failed --limit 10
     """
     home = Home.find()
     first, last = (
@@ -46,7 +53,11 @@ def list_calls(
 @click.argument("receipt", type=TEXT)
 @json_flag
 def show(receipt: str, as_json: bool) -> None:
-    """Check an answer's RECEIPT: who asked, when, and which files and digests were quoted."""
+    """Check an answer's RECEIPT: who asked, when, and which files and digests were quoted.
+
+    \b
+      qt audit show rd50be08d0885514a7bae
+    """
     found = find_call(Home.find().audit_log, receipt.strip())
     call = found or AuditedCall(receipt)
     finish(Status.FOUND if found else Status.NO_MATCH, call, as_json, lambda: call_view(call))

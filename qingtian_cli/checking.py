@@ -16,6 +16,9 @@ def doctor(locations: tuple[str, ...], now: str | None, tz: str | None, as_json:
     """Check each link from the configuration to the audit log, and who could write to the records.
 
     It exits with 1 if a check failed, 3 if one warned, and otherwise 0.
+
+    \b
+      qt doctor
     """
     from qingtian_adapters.doctor.checkup import check_up
     from qingtian_cli.views.doctor import report_view

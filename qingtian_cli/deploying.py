@@ -20,7 +20,11 @@ _CLIENTS = ("chatgpt", "claude-desktop", "claude-code", "codex", "cursor", "vsco
 @click.argument("client", type=click.Choice(_CLIENTS, case_sensitive=False))
 @json_flag
 def connect(client: str, as_json: bool) -> None:
-    """Print the exact set-up for a client. No file is changed."""
+    """Print the exact set-up for a client. No file is changed.
+
+    \b
+      qt connect claude-code
+    """
     from qingtian_adapters.deployment.clients import set_up_for
 
     set_up = set_up_for(client, Home.find())
@@ -33,7 +37,11 @@ def connect(client: str, as_json: bool) -> None:
 @click.option("--tunnel-client", metavar="PATH", help="Where that program is, if it is not on the PATH.")
 @json_flag
 def service(folder: Path | None, tunnel_client: str | None, as_json: bool) -> None:
-    """Print systemd units for the API, the adapter and the tunnel client, or write them with their secrets' files."""
+    """Print systemd units for the API, the adapter and the tunnel client, or write them with their secrets' files.
+
+    \b
+      qt service --write ~/.config/systemd/user
+    """
     from qingtian_adapters.deployment.units import units_for, write_units
 
     home = Home.find()

@@ -11,13 +11,13 @@ from qingtian_adapters.background import Background
 from qingtian_adapters.home import Home
 from qingtian_cli import terminal
 from qingtian_cli.command import TEXT, Command, opened, reading_flags
-from qingtian_cli.serving import require_the_extra
+from qingtian_cli.serving import prepare_to_serve
 
 DEFAULT_REQUEST = "Summarise these lines, and point out what is outdated, contradictory or filed under the wrong scope."
 
 
 @click.command(cls=Command)
-@click.option("--port", type=click.IntRange(0, 65535), default=API_PORT, show_default=True)
+@click.option("--port", type=click.IntRange(0, 65535), default=API_PORT, show_default=True, help="0 takes a free one.")
 @click.option("--no-browser", is_flag=True, help="Only print the link.")
 @reading_flags
 def ui(port: int, no_browser: bool, locations: tuple[str, ...], **flags: Any) -> None:
@@ -27,7 +27,7 @@ def ui(port: int, no_browser: bool, locations: tuple[str, ...], **flags: Any) ->
       qt ui
       qt ui --from examples --port 0
     """
-    require_the_extra()
+    prepare_to_serve()
     from qingtian_adapters.api.server import HttpServer, explorer_alone, listening
     from qingtian_adapters.explorer.opening import explorer_at
     from qingtian_adapters.explorer.signing_in import CODE_SECONDS, Door

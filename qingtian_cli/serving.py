@@ -23,6 +23,7 @@ from qingtian_adapters.credentials import bearer_of
 from qingtian_adapters.home import Home
 from qingtian_cli import terminal
 from qingtian_cli.command import TEXT, Command, F, reading_flags
+from qingtian_cli.launch import collect_garbage_as_usual_once_started
 from qingtian_core import Code, Fault, Refusal
 from qingtian_core.admission import Gate
 from qingtian_core.credentials import LOCAL
@@ -34,7 +35,13 @@ def _listening_flags(default_port: int) -> Callable[[F], F]:
         for flag in (
             click.option("--allow-host", metavar="NAME", multiple=True, help="Another name that callers use for it."),
             click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on."),
-            click.option("--port", type=click.IntRange(0, 65535), default=default_port, show_default=True),
+            click.option(
+                "--port",
+                type=click.IntRange(0, 65535),
+                default=default_port,
+                show_default=True,
+                help="0 takes a free one.",
+            ),
         ):
             command = flag(command)
         return command
@@ -53,7 +60,7 @@ def serve(port: int, host: str, allow_host: tuple[str, ...], locations: tuple[st
     \b
       qt serve --port 8766
     """
-    require_the_extra()
+    prepare_to_serve()
     from qingtian_adapters.api.server import HttpServer, build_app, listening
     from qingtian_adapters.api.visitors import by_token
     from qingtian_adapters.explorer.opening import explorer_at
@@ -86,14 +93,19 @@ def mcp(
     locations: tuple[str, ...],
     **flags: Any,
 ) -> None:
-    """Serve the records to a chat or a coding agent over MCP. `qt connect CLIENT` prints each client's set-up."""
+    """Serve the records to a chat or a coding agent over MCP. `qt connect CLIENT` prints each client's set-up.
+
+    \b
+      qt mcp
+      qt mcp --http --port 8765
+    """
     if api and (credential or locations or any(flags.values())):
         raise click.UsageError("With --api the Memory API decides: leave out --as, --from, --now and --tz.")
     if no_auth and not (http and (credential or api) and is_loopback(host)):
         raise click.UsageError("--no-auth needs --http, a loopback --host, and --as NAME or --api URL.")
     if http and credential and not no_auth:
         raise click.UsageError("Over HTTP each caller's token decides. Leave out --as, or add --no-auth.")
-    require_the_extra()
+    prepare_to_serve()
     from qingtian_adapters.mcp.server import serve_stdio
 
     with open_memory(*locations, **flags, credential=credential or LOCAL, served=True) as memory:
@@ -122,9 +134,10 @@ def mcp(
             server.run([listener])
 
 
-def require_the_extra() -> None:
+def prepare_to_serve() -> None:
     if not (find_spec("mcp") and find_spec("httpx") and find_spec("nh3")):
         raise Fault(Code.MISSING_EXTRA, "Servers need the mcp extra. In Qingtian's folder, run: pip install '.[mcp]'")
+    collect_garbage_as_usual_once_started()
 
 
 def _own_token() -> str:

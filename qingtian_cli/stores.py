@@ -32,7 +32,11 @@ from qingtian_core.answers import Extent
 
 @click.group(cls=Group)
 def store() -> None:
-    """Add, list and remove the places that hold records."""
+    """Add, list and remove the places that hold records.
+
+    \b
+      qt store add ~/notes
+    """
 
 
 @store.command()
@@ -135,7 +139,11 @@ def list_stores(agents: bool, chats: bool, as_json: bool) -> None:
 @click.argument("name", type=TEXT)
 @json_flag
 def remove(name: str, as_json: bool) -> None:
-    """Stop reading a store, and delete its index. Its files are not touched."""
+    """Stop reading a store, and delete its index. Its files are not touched.
+
+    \b
+      qt store remove notes
+    """
     from qingtian_adapters.config_editing import remove_store
 
     home = Home.find()
@@ -150,7 +158,11 @@ def remove(name: str, as_json: bool) -> None:
 @store_flag
 @json_flag
 def sources(unfold: bool, store: tuple[str, ...], as_json: bool, **flags: Any) -> None:
-    """List every source with its date, role, scope and count of entries."""
+    """List every source with its date, role, scope and count of entries.
+
+    \b
+      qt sources --from examples
+    """
     with opened(**flags) as memory:
         inventory = memory.sources(store=store)
     finish(inventory.status, inventory, as_json, lambda: inventory_view(inventory, unfold))
@@ -162,7 +174,11 @@ def sources(unfold: bool, store: tuple[str, ...], as_json: bool, **flags: Any) -
 @store_flag
 @json_flag
 def index(rebuild: bool, store: tuple[str, ...], as_json: bool, **flags: Any) -> None:
-    """Read new and changed files now. Every question does this by itself, so it only saves a wait."""
+    """Read new and changed files now. Every question does this by itself, so it only saves a wait.
+
+    \b
+      qt index --rebuild
+    """
     with opened(**flags) as memory:
         indexed = memory.index(store=store, rebuild=rebuild)
     finish(indexed.status, indexed, as_json, lambda: indexed_view(indexed))

@@ -23,7 +23,11 @@ _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
 @click.group(cls=Group)
 def token() -> None:
-    """Give each caller a token of its own, which can be limited, rotated and revoked."""
+    """Give each caller a token of its own, which can be limited, rotated and revoked.
+
+    \b
+      qt token create laptop
+    """
 
 
 @token.command()
@@ -43,7 +47,11 @@ def create(
     expires: str | None,
     as_json: bool,
 ) -> None:
-    """Create a token. It is shown once, on stdout, and only its digest is kept."""
+    """Create a token. It is shown once, on stdout, and only its digest is kept.
+
+    \b
+      qt token create chatgpt --store notes --expires 90d
+    """
     from qingtian_adapters.tokens import create_token
 
     home = Home.find()
@@ -56,7 +64,11 @@ def create(
 @_expires_flag
 @json_flag
 def rotate(name: str, expires: str | None, as_json: bool) -> None:
-    """Replace a token with a new one of the same limits. The old one fails from the next call."""
+    """Replace a token with a new one of the same limits. The old one fails from the next call.
+
+    \b
+      qt token rotate chatgpt
+    """
     from qingtian_adapters.tokens import rotate_token
 
     _hand_over(name, rotate_token(Home.find(), name, _expiry(Home.find(), expires)), as_json)
@@ -66,7 +78,11 @@ def rotate(name: str, expires: str | None, as_json: bool) -> None:
 @click.argument("name", type=TEXT)
 @json_flag
 def revoke(name: str, as_json: bool) -> None:
-    """Revoke a token. It fails from the next call."""
+    """Revoke a token. It fails from the next call.
+
+    \b
+      qt token revoke chatgpt
+    """
     from qingtian_adapters.tokens import revoke_token
 
     revoke_token(Home.find(), name)
@@ -76,7 +92,11 @@ def revoke(name: str, as_json: bool) -> None:
 @token.command("list")
 @json_flag
 def list_tokens(as_json: bool) -> None:
-    """List the credentials and their limits."""
+    """List the credentials and their limits.
+
+    \b
+      qt token list
+    """
     file = CredentialsFile(Home.find().credentials)
     listed, rows = [], [["NAME", "STATE", "PROJECT", "EXPIRES", "STORES"]]
     for name, each in file.everyone().items():

@@ -228,3 +228,16 @@ class Indexed(Reply):
     gaps: tuple[Gap, ...] = ()
     error: Problem | None = None
     receipt: str | None = None
+
+
+@frozen(kw_only=True)
+class Browsed(Reply):
+    """What each of the explorer's replies that quotes no text has."""
+
+    status: Status
+    stores_read: tuple[str, ...] = ()
+    sources: tuple[Source, ...] = ()
+    """Those whose headings it gives."""
+    gaps: tuple[Gap, ...] = ()
+    error: Problem | None = None
+    receipt: str | None = None

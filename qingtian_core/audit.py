@@ -2,11 +2,10 @@
 
 from attrs import field, frozen
 
-from qingtian_core.answers import Answer, Indexed, Inventory, Shown, Source
+from qingtian_core.answers import Answer, Browsed, Indexed, Inventory, Shown, Source
 from qingtian_core.checks.results import Comparison, Side, Verification
 from qingtian_core.credentials import Operation
 from qingtian_core.days import DateRange
-from qingtian_core.explore.results import Browsed
 from qingtian_core.outcomes import Status
 from qingtian_core.problems import Code
 

@@ -1,6 +1,5 @@
 """The use cases that take no question: show one source, list them all, and index ahead of time."""
 
-import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 
@@ -11,6 +10,7 @@ from qingtian_core.answers import Indexed, Shown, StoreCount
 from qingtian_core.arguments import quoted
 from qingtian_core.ids import split_id
 from qingtian_core.outcomes import Coverage, Failed, Gap, Outcome, judge, problem_of
+from qingtian_core.patterns import regex
 from qingtian_core.ports import Pace
 from qingtian_core.problems import Code, Fault, Refusal
 from qingtian_core.recall import cutting
@@ -19,8 +19,8 @@ from qingtian_core.stores.holes import indexing_gap, store_gap
 from qingtian_core.stores.shelf import Shelf
 from qingtian_core.stores.survey import Opened, Survey
 
-_PAGE = re.compile(r"(?P<id>[0-9a-fs]+)p(?P<start>[0-9]{1,9})v(?P<digest>[0-9a-f]{8})")
-_LINES = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
+_PAGE = regex(r"(?P<id>[0-9a-fs]+)p(?P<start>[0-9]{1,9})v(?P<digest>[0-9a-f]{8})")
+_LINES = regex(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
 def show(shelves: Sequence[Shelf], pace: Pace, id: str, lines: str | None = None) -> Shown:

@@ -1,9 +1,10 @@
 """Ids are made from names alone, so they survive a restart and a rebuild, and spell no path."""
 
-import re
 from hashlib import blake2s
 
-_ID = re.compile(r"s(?P<source>[0-9a-f]{16})|e(?P<holder>[0-9a-f]{16})(?P<key>[0-9a-f]{10})")
+from qingtian_core.patterns import regex
+
+_ID = regex(r"s(?P<source>[0-9a-f]{16})|e(?P<holder>[0-9a-f]{16})(?P<key>[0-9a-f]{10})")
 
 
 def source_id(store: str, path: str) -> str:

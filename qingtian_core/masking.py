@@ -5,22 +5,24 @@ Every pattern is anchored on a literal or is possessive, so time is linear in th
 
 import re
 
+from qingtian_core.patterns import regex
+
 MASK = "[masked]"
 
-_INVISIBLE = re.compile(
+_INVISIBLE = regex(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff"
     "\ud800-\udfff\U000e0000-\U000e007f]"
 )
 # Joiners build emoji and some scripts. Next to ASCII they only hide something.
-_STRAY_JOINER = re.compile("[\u200c\u200d](?:(?<=[ -~].)|(?=[ -~]))")
+_STRAY_JOINER = regex("[\u200c\u200d](?:(?<=[ -~].)|(?=[ -~]))")
 
-_PRIVATE_KEY = re.compile(
+_PRIVATE_KEY = regex(
     r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?P<secret>"
     r"(?:[^-]|-(?!----(?:BEGIN|END) ))*+(?=-----END )"
     # A block that was pasted without its last line.
     r"|(?:[\s>]*+(?:(?:Proc-Type|DEK-Info):.*+|[A-Za-z0-9+/=]{16,}+))++(?:\n[A-Za-z0-9+/]++=++)?)"
 )
-_KEY_SHAPE = re.compile(
+_KEY_SHAPE = regex(
     r"(?<![A-Za-z0-9_-])(?P<secret>"
     r"sk-(?=[A-Za-z_-]*+[0-9]|[a-z_-]*+[A-Z]|[a-z]{20})[A-Za-z0-9_-]{16,}+"
     r"|[sr]k_(?:live|test)_[A-Za-z0-9]{16,}+"
@@ -33,15 +35,15 @@ _KEY_PREFIXES = (
     *("sk-", "k_live", "k_test", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "qtk_", "xox"),
     *("tskey-", "pypi-", "GOCSPX", "hf_", "npm_", "AKIA", "ASIA", "LTAI", "AIza", "eyJ"),
 )
-_URL_PASSWORD = re.compile(r"://[^\s/:]{0,256}+:(?![0-9]{1,5}[/?#,，。；、）])(?P<secret>\S{1,256})@")
-_HEADER_VALUE = re.compile(
+_URL_PASSWORD = regex(r"://[^\s/:]{0,256}+:(?![0-9]{1,5}[/?#,，。；、）])(?P<secret>\S{1,256})@")
+_HEADER_VALUE = regex(
     r"(?:authorization[\"']?: *+[\"']?(?:basic|bearer|token)|bearer(?= ++[a-z]*+[0-9._~+/=-]\w))"
     r" ++(?P<secret>[a-z0-9._~+/=-]{6,}+)"
 )
 
 _PASSWORDS = ("password", "passwd", "passphrase", "pwd", "pass", "密码", "密碼", "口令", "kata laluan")
 _KEYS = ("token", "key", "secret", "密钥", "密鑰", "秘钥", "令牌")
-_NAME = re.compile("|".join(_PASSWORDS + _KEYS))
+_NAME = regex("|".join(_PASSWORDS + _KEYS))
 _JOINED_PREFIXES = ("api", "access", "auth", "secret", "private", "app")
 _ASCII_LOWER = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
 
@@ -59,7 +61,7 @@ _GIVEN = _CLOSE_NAME + _SIGN
 _A_STATE = r"[已未见見同待不在请請无無需]"  # 密码：已更换 gives no password.
 _ABOUT_IT = r"(?i:[_-](?:file|path|dir|name|id|url|uri|type|count|limit|size|length|env|ttl|expir\w*)\b)"
 _VALUE_FORMS = tuple(
-    re.compile(form)
+    regex(form)
     for form in (
         rf"{_GIVEN}(?:[|>]-?)?\n{{1,2}}(?:```\w*+\n)?[ \t]*+(?:[-*] )?"
         rf"{_OPEN_QUOTE}(?P<secret>{_NO_WORD})[\"'`]?[ \t]*+(?:\n|\Z)",
@@ -78,20 +80,18 @@ _BESIDE = rf"{_CLOSE_NAME}(?<![A-Za-z0-9_-]){_OPEN_QUOTE}(?![0-9]{{4}}-[0-9]{{2}
 # A password may hold spaces, or follow a user's name. A key that nothing introduces has to be long.
 _PASSWORD_FORMS = (
     _VALUE_FORMS[0],
-    re.compile(
-        rf"{_CLOSE_NAME}[:：](?:\*\*)?+{_SPACE}*+(?![\"'`])(?P<secret>[!-~]++(?: ++(?![#(|]|\w++[:=])[!-~]++)++)"
-    ),
+    regex(rf"{_CLOSE_NAME}[:：](?:\*\*)?+{_SPACE}*+(?![\"'`])(?P<secret>[!-~]++(?: ++(?![#(|]|\w++[:=])[!-~]++)++)"),
     *_VALUE_FORMS[1:],
-    re.compile(rf"{_BESIDE}(?P<secret>{_NO_WORD})"),
+    regex(rf"{_BESIDE}(?P<secret>{_NO_WORD})"),
 )
-_KEY_FORMS = (*_VALUE_FORMS, re.compile(rf"{_BESIDE}(?={_ASCII_VALUE}{{10}})(?P<secret>{_NO_WORD})"))
-_PROSE_AFTER_KEY = re.compile(r": [a-z]{1,12}(?: [a-z]++){2}|=[a-z]{1,8}[),]|=lambda ")
-_HEADER_CELL = re.compile(
+_KEY_FORMS = (*_VALUE_FORMS, regex(rf"{_BESIDE}(?={_ASCII_VALUE}{{10}})(?P<secret>{_NO_WORD})"))
+_PROSE_AFTER_KEY = regex(r": [a-z]{1,12}(?: [a-z]++){2}|=[a-z]{1,8}[),]|=lambda ")
+_HEADER_CELL = regex(
     rf"[\w *]{{0,16}}(?:{'|'.join(n for n in _PASSWORDS + _KEYS if n not in ('key', 'pass'))}|api key)[ *]*"
 )
-_TABLE = re.compile(r"^(?P<head>\|.*+)\n\|[-:| ]++$(?P<rows>(?:\n\|.*+)++)", re.MULTILINE)
-_OPTION_VALUE = re.compile(rf" ++{_OPEN_QUOTE}(?P<secret>{_QUOTED}|[^\s`-][^\s`]*+)")
-_OPTION = re.compile(r"--[a-z-]{0,30}\Z")
+_TABLE = regex(r"^(?P<head>\|.*+)\n\|[-:| ]++$(?P<rows>(?:\n\|.*+)++)", re.MULTILINE)
+_OPTION_VALUE = regex(rf" ++{_OPEN_QUOTE}(?P<secret>{_QUOTED}|[^\s`-][^\s`]*+)")
+_OPTION = regex(r"--[a-z-]{0,30}\Z")
 
 Span = tuple[int, int]
 

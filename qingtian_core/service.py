@@ -3,21 +3,18 @@
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from attrs import evolve, frozen
 
 from qingtian_core import arguments as parameters
 from qingtian_core import browse, inventory
 from qingtian_core.admission import Call, Gate
-from qingtian_core.answers import Answer, Indexed, Inventory, Shown
+from qingtian_core.answers import Answer, Browsed, Indexed, Inventory, Shown
 from qingtian_core.arguments import Parameter, Query, quoted
-from qingtian_core.checks.compare import Wanted, compare
 from qingtian_core.checks.results import Comparison, Verification
-from qingtian_core.checks.verify import phrases_of, verify
 from qingtian_core.credentials import Caller, Operation
 from qingtian_core.days import Conventions
-from qingtian_core.explore.results import Browsed
 from qingtian_core.ids import split_id
 from qingtian_core.language.wording import Wording
 from qingtian_core.outcomes import Failed, Refused
@@ -29,6 +26,9 @@ from qingtian_core.recall.summary import unanswered
 from qingtian_core.search.tokens import Tokeniser
 from qingtian_core.stores.shelf import Shelf
 from qingtian_core.stores.survey import Survey
+
+if TYPE_CHECKING:
+    from qingtian_core.checks.compare import Wanted
 
 Arguments = Mapping[str, object]
 A = TypeVar("A", Answer, Verification, Comparison)
@@ -88,10 +88,14 @@ class Service:
         return partial(recall, query, reading, topic, self.today(pace), self.conventions)
 
     def _verify(self, pace: Pace, claims: Sequence[str], when: str | None = None) -> Callable[[Survey], Verification]:
+        from qingtian_core.checks.verify import phrases_of, verify
+
         phrases, days = phrases_of(claims, self.tokeniser), self._days(when, pace) if when else None
         return partial(verify, claims, phrases, days, self.today(pace), self.conventions.zone_name)
 
     def _compare(self, pace: Pace, baseline: str, candidate: str) -> Callable[[Survey], Comparison]:
+        from qingtian_core.checks.compare import compare
+
         sides, wording = (
             [self._side(text, pace) for text in (baseline, candidate)],
             Wording(is_chinese(baseline + candidate)),
@@ -113,7 +117,7 @@ class Service:
             )
         return reading
 
-    def _side(self, text: str, pace: Pace) -> Wanted:
+    def _side(self, text: str, pace: Pace) -> "Wanted":
         side = split_id(text) or self._days(text, pace)
         if isinstance(side, Reading) and len(side.date_range or ()) > 1:
             raise Refusal(

@@ -10,6 +10,7 @@ from attrs import frozen
 from qingtian_core.days import DateOrder, PartialDate
 from qingtian_core.language import LANGUAGES, any_language, spellings
 from qingtian_core.language.words import Kind, Language
+from qingtian_core.patterns import regex
 
 CHINESE_DIGITS = {**dict(zip("〇一二三四五六七八九", range(10), strict=True)), "零": 0, "两": 2, "兩": 2}
 MONTH_NAMES = {name: row.value for name, row in spellings(Kind.MONTH_NAME)}
@@ -19,6 +20,8 @@ def _month_names(languages: tuple[Language, ...]) -> str:
     names = spellings(Kind.MONTH_NAME, languages)
     return "|".join(f"{name}(?!{row.unless_before})" if row.unless_before else name for name, row in names)
 
+
+_USUAL_WIDE = tuple(zip("，：；（）！？", ",:;()!?", strict=True))
 
 YEAR = r"(?:19|20)[0-9]{2}"
 _N = r"[0-9]{1,2}"
@@ -51,17 +54,17 @@ _LOOSE_FORMS = (
     rf"(?<![a-z./:])(?P<a>{_N})/(?P<b>{_N})(?![0-9a-z%]|[./:][0-9])",
 )
 _FORMS = _FIRM_FORMS + _LOOSE_FORMS
-_WRITTEN = re.compile(
+_WRITTEN = regex(
     "(?<![0-9])(?:"
     + "|".join(f"(?P<_{n}>" + re.sub(r"\?P<(\w)>", rf"?P<\g<1>{n}>", form) + ")" for n, form in enumerate(_FORMS))
     + ")"
 )
 _PARTS = [{name: f"{name}{n}" for name in re.findall(r"\?P<(\w)>", form)} for n, form in enumerate(_FORMS)]
-_COULD_HOLD_A_DATE = re.compile(rf"月|[0-9][^0-9]{{0,2}}[0-9]|{_NAME}")
+_COULD_HOLD_A_DATE = regex(rf"月|[0-9][^0-9]{{0,2}}[0-9]|{_NAME}")
 
 _AFTERNOON = any_language(lambda language: language.afternoon)
 _MORNING = any_language(lambda language: language.morning)
-CLOCK = re.compile(
+CLOCK = regex(
     rf"(?:(?P<pm>{_AFTERNOON})|(?P<am>{_MORNING}))? ?"
     r"(?<![0-9:])(?P<hour>[01]?[0-9]|2[0-3]|十[一二]?|[一二两三四五六七八九])"
     r"(?::(?P<minute>[0-5][0-9])(?P<seconds>:[0-5][0-9](?:\.[0-9]+)?)?(?![0-9])"
@@ -86,6 +89,9 @@ class Written:
 
 def fold(text: str) -> str:
     """The one spelling that tables and patterns are written in: lower case and half width."""
+    if not text.isascii():
+        for wide, narrow in _USUAL_WIDE:  # Text without these is mostly normal already, which is quick to check.
+            text = text.replace(wide, narrow)
     return unicodedata.normalize("NFKC", text).lower()
 
 

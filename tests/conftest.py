@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
-from qingtian_cli import main
+from qingtian_cli.app import main
 from tests.samba import HOW_TO_GET_IT, PASSWORD, Samba, program
 from tests.samples import TWO_RECORDS, write
 

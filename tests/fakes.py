@@ -18,6 +18,7 @@ from qingtian_core.records.filing import Filing, is_ignored
 from qingtian_core.records.outline import Decoded
 from qingtian_core.search.tokens import Tokeniser
 from qingtian_core.service import Service
+from qingtian_core.stores.crew import NoCrew
 from qingtian_core.stores.shelf import Shelf
 from qingtian_core.stores.store import Store
 
@@ -94,6 +95,10 @@ class FakeIndex:
         pass
 
 
+def keys_of(chunk):
+    return set(chunk.keys.split("\n"))
+
+
 class FakeSearchIndex:
     """A plain scan."""
 
@@ -111,7 +116,7 @@ class FakeSearchIndex:
         return len(self.newest([key] if key else [], within, 10**9))
 
     def newest(self, keys, within, limit, offset=0):
-        chunks = [chunk for chunks in self.files.values() for chunk in chunks if chunk.keys() >= set(keys)]
+        chunks = [chunk for chunks in self.files.values() for chunk in chunks if keys_of(chunk) >= set(keys)]
         chunks = [c for c in chunks if c.hearsay == within.hearsay and (c.curated or not within.only_curated)]
         if within.scopes is not None:
             chunks = [chunk for chunk in chunks if chunk.scope in within.scopes]
@@ -120,12 +125,16 @@ class FakeSearchIndex:
         return sorted(chunks, key=lambda chunk: -chunk.order)[offset : offset + limit]
 
     def heaviest(self, weights, within, limit):
-        weighed = {chunk: sum(weights.get(key, 0) for key in chunk.keys()) for chunk in self.newest([], within, 10**9)}  # noqa: SIM118
+        weighed = {
+            chunk: sum(weights.get(key, 0) for key in keys_of(chunk)) for chunk in self.newest([], within, 10**9)
+        }
         left_out = [*sorted(weighed.values(), reverse=True)[limit:], 0][0]
         return [chunk for chunk, weight in weighed.items() if weight > left_out]
 
     def reaching(self, weights, least, within):
-        return (c for c in self.newest([], within, 10**9) if sum(weights[k] for k in c.keys() & set(weights)) >= least)
+        return (
+            c for c in self.newest([], within, 10**9) if sum(weights[k] for k in keys_of(c) & set(weights)) >= least
+        )
 
     def close(self):
         pass
@@ -237,4 +246,4 @@ class World:
         search = Spy("search", self.searches.setdefault(name, FakeSearchIndex()), self)
         agent = AgentStore(self.layouts[name], f"/{name}", home="/home/mei") if name in self.layouts else None
         store = Store(name, self.conventions, only_project=self.only_project, agent=agent)
-        return Shelf(store, reader, parser, index, search, TOKENISER)
+        return Shelf(store, reader, parser, index, search, TOKENISER, NoCrew())

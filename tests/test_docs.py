@@ -7,7 +7,7 @@ import click
 import pytest
 
 from qingtian_adapters.config import parse_config
-from qingtian_cli import main
+from qingtian_cli.app import main
 from tests.samples import ON_THE_15TH, ROOT
 
 

@@ -6,13 +6,14 @@ import re
 from qingtian_adapters.locations import on_disk
 from qingtian_adapters.readers.deadline import within
 from qingtian_adapters.smb_address import smb_address
+from qingtian_core.patterns import regex
 from qingtian_core.problems import Code, Fault, Refusal
 
 EXPORT = "chatgpt"
 _SECONDS = 0.5
-_ONE_FILE = re.compile(r"(?:\.zip|/conversations(?:-[0-9]+)?\.json)\Z", re.IGNORECASE)
-_DATED = re.compile(r"20[0-9]{2}(?:\Z|[-_.年/]?[01]?[0-9](?![0-9a-f]{3}))")
-_A_RECORD = re.compile(r"(?!file[-_]).*\.(?:md|txt|docx)|20[0-9]{2}.{0,6}", re.IGNORECASE)
+_ONE_FILE = regex(r"(?:\.zip|/conversations(?:-[0-9]+)?\.json)\Z", re.IGNORECASE)
+_DATED = regex(r"20[0-9]{2}(?:\Z|[-_.年/]?[01]?[0-9](?![0-9a-f]{3}))")
+_A_RECORD = regex(r"(?!file[-_]).*\.(?:md|txt|docx)|20[0-9]{2}.{0,6}", re.IGNORECASE)
 
 
 def is_an_archive(location: str) -> bool:

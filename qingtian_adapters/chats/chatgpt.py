@@ -16,13 +16,14 @@ from qingtian_adapters.chats.transcripts import Unreadable
 from qingtian_adapters.chats.unpacking import TOO_LARGE, Packed, Packer, Steps
 from qingtian_core import limits
 from qingtian_core.agents.chats import Message
+from qingtian_core.patterns import regex
 from qingtian_core.problems import Code, Fault, Problem
 from qingtian_core.scopes import Speaker
 
 CONVERSATIONS = ("conversations.json", "conversations-*.json")
 _NOT_TYPED = ("user_editable_context", "model_editable_context", "app_pairing_content")
 _WINDOW = 1024 * 1024
-_BETWEEN = re.compile(r"[\s,]*+")
+_BETWEEN = regex(r"[\s,]*+")
 _NONE_INSIDE = Problem(Code.UNSUPPORTED_FORMAT, "It holds no conversations.json, so it is no ChatGPT export. Unzip it.")
 _UNKNOWN = Problem(Code.UNSUPPORTED_FORMAT, "Some of it is in no format of export that is known. Upgrade Qingtian.")
 _BROKEN = Problem(Code.DOCUMENT_BROKEN, "It is cut short, damaged or encrypted. Download or unzip it again.")

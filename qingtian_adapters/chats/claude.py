@@ -6,6 +6,7 @@ from typing import Any
 from qingtian_adapters.chats.blocks import texts_in
 from qingtian_adapters.chats.transcripts import Thread, Unreadable
 from qingtian_core.agents.chats import Message
+from qingtian_core.patterns import regex
 from qingtian_core.records.dating import moment_in
 from qingtian_core.scopes import Speaker
 
@@ -13,7 +14,7 @@ _TAGS = (
     r"system-reminder|ide_\w+|local-command-\w+|command-message|bash-(?:input|stdout|stderr)|task-notification|teammate-message"
     r"|user-prompt-submit-hook|session-start-hook|cross-session-message|fork-boilerplate|mcp-resource"
 )
-_INJECTED = re.compile(
+_INJECTED = regex(
     rf"\A<command-name>.*|(?:^|(?<=>))<({_TAGS})\b[^>]*>.*?</\1>|<system-reminder>.*?</system-reminder>"
     r"|</?(?:command-name|command-args|pasted_content|user-memory-input)\b[^>]{0,80}>"
     r"|\A\[(?:Request interrupted|This turn ended|Tool call|Agent call interrupted)[^\]]*\]",

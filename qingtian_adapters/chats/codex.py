@@ -1,6 +1,5 @@
 """The records of a Codex transcript. Most words stand twice: as an item for the model, and as an event."""
 
-import re
 from datetime import datetime
 from typing import Any
 from zlib import crc32
@@ -8,6 +7,7 @@ from zlib import crc32
 from qingtian_adapters.chats.blocks import texts_in, time_at
 from qingtian_adapters.chats.transcripts import START, Thread
 from qingtian_core.agents.chats import Message
+from qingtian_core.patterns import regex
 from qingtian_core.records.dating import moment_in
 from qingtian_core.scopes import Speaker
 
@@ -17,9 +17,9 @@ _BY_THE_HOST = (
     r"|(?:codex|realtime)_delegation|codex_internal_context|agent_message_board_notification)\b"
 )
 _INJECTED = {
-    "event": re.compile(_BY_THE_HOST),
+    "event": regex(_BY_THE_HOST),
     # An item that only looks injected is not lost, since its event follows.
-    "item": re.compile(
+    "item": regex(
         rf"{_BY_THE_HOST}|</?[a-z]+[-_ ][a-z_ ]+[ >]|</?(?:skill|image)\b|# AGENTS\.md instructions"
         r"|Warning: (?:apply_patch|The maximum number|Your account)|Another language model started to solve"
     ),

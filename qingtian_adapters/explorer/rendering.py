@@ -10,6 +10,8 @@ from typing import Any
 import nh3
 import pyromark
 
+from qingtian_core.patterns import regex
+
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_TASKLISTS | pyromark.Options.ENABLE_STRIKETHROUGH
 _BLOCKS = {"Paragraph": "p", "BlockQuote": "blockquote", "Item": "li", "Table": "table"}
 _BLOCKS |= dict.fromkeys(("TableHead", "TableRow"), "tr") | dict.fromkeys(
@@ -18,7 +20,7 @@ _BLOCKS |= dict.fromkeys(("TableHead", "TableRow"), "tr") | dict.fromkeys(
 _INLINE = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "del"}
 _EMPTY = {"SoftBreak": "<br>", "HardBreak": "<br>", "Rule": "<hr>"}
 _TEXTS = ("Text", "Html", "InlineHtml")
-_WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_WEB = regex(r"https?://|mailto:", re.IGNORECASE)
 _WHOLLY_SHOWN = ("Link", "Image", "CodeBlock")
 _WORDS = re.compile(rb"(?:\[(?=.)|[A-Za-z\x80-\xff]|[0-9](?![0-9]*[.)])).*")
 _DEEPEST = 40

@@ -116,7 +116,7 @@ def _filters(within: Within) -> list[Query]:
 
 def _document(chunk: Chunk) -> Document:
     document = Document()
-    keys = "\n".join([_EVERY_CHUNK, f"*{chunk.scope}", *[_CURATED] * chunk.curated, *chunk.keys()])
+    keys = "\n".join([_EVERY_CHUNK, f"*{chunk.scope}", *[_CURATED] * chunk.curated, chunk.keys])
     document.add_text(_FIELDS[chunk.hearsay], _term(keys))
     document.add_unsigned("file", chunk.file)
     document.add_unsigned("order", chunk.order)

@@ -1,5 +1,6 @@
 """Serves the transport port over MCP."""
 
+import asyncio
 import json
 from collections.abc import Callable
 from typing import Any
@@ -19,6 +20,8 @@ from qingtian_core.arguments import quoted
 from qingtian_core.ports import Transport
 from qingtian_core.version import __version__
 
+_HANDSHAKE_SECONDS = 0.1
+"""Work in the background would slow it."""
 _OPERATIONS = {
     QUERY_TOOL: "query",
     VERIFY_TOOL: "verify",
@@ -60,7 +63,7 @@ def serve_stdio(transport: Transport, links: str, once_started: Callable[[], Non
 
     async def serve() -> None:
         async with stdio_server() as (incoming, outgoing):
-            once_started()
+            asyncio.get_running_loop().call_later(_HANDSHAKE_SECONDS, once_started)
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     anyio.run(serve)

@@ -2,13 +2,13 @@
 
 import re
 
-_FENCED = re.compile(
-    r"\n*+(?P<fence>---|\+\+\+)[ \t]*+\n(?P<body>(?:.*\n){0,200}?)(?:(?P=fence)|\.\.\.)[ \t]*+(?:\n|\Z)"
-)
-_PROPERTIES = re.compile(r"(?:[\w-]{1,40}:: .*+\n){1,200}")  # As Logseq writes it.
-_FIELD = re.compile(r"^[\"']?(?P<name>\w[\w -]{0,40}?)[\"']? ?[:：=](?P<value>.*)", re.MULTILINE)
-_VALUE = re.compile(r"\"(?P<double>[^\"]*)\"|'(?P<single>[^']*)'|(?P<plain>(?:[^ #]|(?<! )#| (?!#))*+)")
-_FIRST_LINE = re.compile(r"^[^#\n].*", re.MULTILINE)
+from qingtian_core.patterns import regex
+
+_FENCED = regex(r"\n*+(?P<fence>---|\+\+\+)[ \t]*+\n(?P<body>(?:.*\n){0,200}?)(?:(?P=fence)|\.\.\.)[ \t]*+(?:\n|\Z)")
+_PROPERTIES = regex(r"(?:[\w-]{1,40}:: .*+\n){1,200}")  # As Logseq writes it.
+_FIELD = regex(r"^[\"']?(?P<name>\w[\w -]{0,40}?)[\"']? ?[:：=](?P<value>.*)", re.MULTILINE)
+_VALUE = regex(r"\"(?P<double>[^\"]*)\"|'(?P<single>[^']*)'|(?P<plain>(?:[^ #]|(?<! )#| (?!#))*+)")
+_FIRST_LINE = regex(r"^[^#\n].*", re.MULTILINE)
 
 
 def front_matter(text: str) -> tuple[int, dict[str, str]]:

@@ -1,7 +1,7 @@
 """Calls a function in another process, which ends when it is idle. Run as a program, this is that process.
 
 It keeps large libraries out of a server's memory, and a document that explodes away from the
-caller. Neither it nor the module that it runs imports Qingtian, so that it starts quickly.
+caller. It imports only the module that it runs, and never the caller's `__main__`.
 """
 
 import resource
@@ -14,7 +14,6 @@ from typing import Any
 
 MEMORY_BYTES = 768 * 1024 * 1024
 WORK_SECONDS = 60
-_IDLE_SECONDS = 2
 
 
 class Overwhelmed(Exception):
@@ -22,8 +21,8 @@ class Overwhelmed(Exception):
 
 
 class Helper:
-    def __init__(self, module_file: str, function: str) -> None:
-        self._command = [sys.executable, "-P", __file__, module_file, function]
+    def __init__(self, module_file: str, function: str, idle_seconds: int = 2) -> None:
+        self._command = [sys.executable, "-P", __file__, module_file, function, str(idle_seconds)]
         self._running: tuple[subprocess.Popen[bytes], Connection] | None = None
         self._lock = Lock()
 
@@ -67,12 +66,12 @@ class Helper:
             connection.close()
 
 
-def _help(connection: Connection, module_file: str, function: str) -> None:
+def _help(connection: Connection, module_file: str, function: str, idle_seconds: str) -> None:
     work = runpy.run_path(module_file)[function]
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    while connection.poll(_IDLE_SECONDS):
+    while connection.poll(int(idle_seconds)):
         arguments = connection.recv()
         connection.send_bytes(b"")
         connection.send(work(*arguments))

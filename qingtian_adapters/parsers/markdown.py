@@ -7,11 +7,12 @@ from itertools import accumulate
 import pyromark
 
 from qingtian_adapters.parsers.front_matter import front_matter
+from qingtian_core.patterns import regex
 from qingtian_core.records.outline import Heading, Outline
 
 # People type ##下一步, or a wide or non-breaking space, and mean a heading. One # alone makes a tag.
-_TYPED_HEADING = re.compile(r"^(#{1,6}(?=[\xa0\u3000])|#{2,6}(?=\w))", re.MULTILINE)
-_WAVY_RULE = re.compile(r"^~{5,}[ \t]*$", re.MULTILINE)  # Between days, and no code fence.
+_TYPED_HEADING = regex(r"^(#{1,6}(?=[\xa0\u3000])|#{2,6}(?=\w))", re.MULTILINE)
+_WAVY_RULE = regex(r"^~{5,}[ \t]*$", re.MULTILINE)  # Between days, and no code fence.
 
 
 def outline_of(text: str) -> Outline:

@@ -18,6 +18,8 @@ from qingtian_core.records.outline import Decoded, Outline
 if TYPE_CHECKING:
     from qingtian_adapters.parsers.helper import Helper
 
+_IDLE_SECONDS = {"documents": 2, "encoding": 300}
+"""Someone who has just saved a note will soon save it again."""
 _LIBRARIES = {Filing.WORD: "docx", Filing.PDF: "pypdfium2"}
 _PICTURE = re.compile(rb"\xff\xd8\xff|II\*\0|MM\0\*|RIFF|....ftyp", re.DOTALL)  # Those with four-letter extensions.
 _MESSAGES = {
@@ -81,7 +83,8 @@ class TextParser:
     def _apart(self, module: str, function: str, *arguments: object, seconds: float | None = None) -> Any:
         from qingtian_adapters.parsers.helper import Helper, Overwhelmed
 
-        helper = self._helpers.setdefault(module, Helper(str(Path(__file__).with_name(f"{module}.py")), function))
+        file = str(Path(__file__).with_name(f"{module}.py"))
+        helper = self._helpers.setdefault(module, Helper(file, function, _IDLE_SECONDS[module]))
         try:
             return helper.call(arguments, seconds)
         except TimeoutError as error:

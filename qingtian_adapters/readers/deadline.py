@@ -1,6 +1,7 @@
 """Keeps a reader to its deadline. A call into a hung mount or a name server cannot be cancelled, only left behind."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from queue import Empty, SimpleQueue
 from threading import Event, Lock, Thread
 from time import monotonic
@@ -15,6 +16,7 @@ SILENT = Problem(
     "It did not answer in time. Check that the server or mount is up and reachable, or raise deadline_seconds.",
 )
 _MOST_STUCK = 8
+_LOT = 1_000
 _END = object()
 
 
@@ -84,6 +86,16 @@ def within(seconds: float, work: Callable[[], T]) -> T:
     return result
 
 
+def _in_lots(found: Iterable[T]) -> Iterator[list[T]]:
+    """Handing each name to another thread costs more than listing it."""
+    rest = iter(found)
+    try:
+        yield from iter(lambda: list(islice(rest, _LOT)), [])
+    finally:
+        if isinstance(rest, Generator):
+            rest.close()
+
+
 class DeadlineReader:
     """After a timeout it starts again with a new reader, so the next call reconnects by itself."""
 
@@ -95,7 +107,7 @@ class DeadlineReader:
     def list(self, since_last: bool, timeout: Timeout) -> Listing:
         if reader := self._prompt_reader():
             return reader.list(since_last)
-        return Listing(self._errand(lambda reader: reader.list(False).found, timeout))
+        return Listing(chain.from_iterable(self._errand(lambda reader: _in_lots(reader.list(False).found), timeout)))
 
     def read(self, paths: Sequence[str], timeout: Timeout) -> Iterable[tuple[str, Content | Problem]]:
         if reader := self._prompt_reader():

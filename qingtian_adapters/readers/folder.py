@@ -142,6 +142,7 @@ class FolderReader:
         self.last_heard, now, subfolders = time.monotonic(), time.time(), []
         with os.scandir(folder) as entries:
             for entry in entries:
+                self.last_heard = time.monotonic()
                 name = entry.name if _NAMES_ARE_UTF8 else as_text(entry.name)
                 path, is_folder = prefix + name, entry.is_dir(follow_symlinks=False)
                 if entry.is_symlink() and self._hides_a_folder(path):

@@ -9,6 +9,7 @@ from attrs import frozen
 from qingtian_core import limits
 from qingtian_core.agents.projects import project_at
 from qingtian_core.masking import mask, mask_name
+from qingtian_core.patterns import regex
 from qingtian_core.records.dating import UNDATED, DateBasis, dating_at
 from qingtian_core.records.sections import Division, Section
 from qingtian_core.scopes import Basis, Evidence, Scope, Scoping, Speaker
@@ -17,7 +18,7 @@ CHAT_FORMAT = "chat/1"
 OUR_PROMPT = "[Qingtian analysis]"
 """Opens what we send to an agent. Its host saves that as the person's words, which they are not."""
 
-_LIKE_A_LABEL = re.compile(r"^(?=\[(?:user|assistant)\b)", re.MULTILINE | re.IGNORECASE)
+_LIKE_A_LABEL = regex(r"^(?=\[(?:user|assistant)\b)", re.MULTILINE | re.IGNORECASE)
 
 
 @frozen

@@ -9,21 +9,22 @@ from attrs import evolve
 
 from qingtian_core.agents.formats import Document, Format
 from qingtian_core.agents.projects import project_at, scoping_written
+from qingtian_core.patterns import regex
 from qingtian_core.records.dating import UNDATED, DateBasis, Dating, dating_at, moment_in
 from qingtian_core.records.sections import LABEL_LEVEL, Division, Section
 from qingtian_core.scopes import Basis, Evidence, Scope, Scoping
 
-_GROUP = re.compile(r"task\sgroup\b|任[务務][组組]", re.IGNORECASE)
-_TASK = re.compile(r"(?:task|任[务務])\s?[0-9]+\b", re.IGNORECASE)
-_APPLIES_TO = re.compile(r"(?:[-*] )?\W{0,2}applies_to\W{0,2}?[:：]\**(?P<value>.*)")
-_OTHER_SETTINGS = re.compile(r"[;,；]\s*(?!cwd=)\w+=.*?(?=[;；]\s*cwd=|\Z)")
+_GROUP = regex(r"task\sgroup\b|任[务務][组組]", re.IGNORECASE)
+_TASK = regex(r"(?:task|任[务務])\s?[0-9]+\b", re.IGNORECASE)
+_APPLIES_TO = regex(r"(?:[-*] )?\W{0,2}applies_to\W{0,2}?[:：]\**(?P<value>.*)")
+_OTHER_SETTINGS = regex(r"[;,；]\s*(?!cwd=)\w+=.*?(?=[;；]\s*cwd=|\Z)")
 _PERSON_WIDE = {
     **dict.fromkeys(("user profile", "user preferences", "用户画像", "个人偏好"), Scope.PERSONAL),
     **dict.fromkeys(("general tips", "general preferences", "通用经验", "通用技巧"), Scope.CROSS_PROJECT),
 }
-_OF_THE_WHOLE_FILE = re.compile(r"(?:codex )?(?:memory|memories|[记記][忆憶])(?:[ _]summary|\.md|摘要)?", re.IGNORECASE)
-_HEAD_LINE = re.compile(r"(?P<name>[a-z_]+):(?P<value>.*)")
-_STARTED = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2})-([0-9]{2})-([0-9]{2})")
+_OF_THE_WHOLE_FILE = regex(r"(?:codex )?(?:memory|memories|[记記][忆憶])(?:[ _]summary|\.md|摘要)?", re.IGNORECASE)
+_HEAD_LINE = regex(r"(?P<name>[a-z_]+):(?P<value>.*)")
+_STARTED = regex(r"([0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2})-([0-9]{2})-([0-9]{2})")
 
 
 def _handbook(document: Document) -> Division | None:

@@ -1,11 +1,11 @@
 """Versioned parsers: each turns one file into sections that know their scope. These two serve every host."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from attrs import evolve, frozen
 
 from qingtian_core.days import Conventions
+from qingtian_core.patterns import regex
 from qingtian_core.records.clues import depends_on_zone
 from qingtian_core.records.dating import UNDATED, DateBasis, dating_at, moment_in
 from qingtian_core.records.logs import divide
@@ -14,9 +14,9 @@ from qingtian_core.records.sections import LABEL_LEVEL, MARKER_LEVEL, Division, 
 from qingtian_core.scopes import Basis, Scope, Scoping, Speaker, declared_scoping
 
 UNKNOWN_FORMAT = "unknown"
-_MODIFIED = re.compile(r"""\s+modified: *["']?([-0-9]{10}T[^"'\s]+)""")
+_MODIFIED = regex(r"""\s+modified: *["']?([-0-9]{10}T[^"'\s]+)""")
 """The host stamps it, under `metadata`, when it writes a note."""
-_SAID = re.compile(r"(user|assistant): ")
+_SAID = regex(r"(user|assistant): ")
 
 
 @frozen

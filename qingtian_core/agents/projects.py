@@ -2,13 +2,14 @@
 
 import re
 
+from qingtian_core.patterns import regex
 from qingtian_core.scopes import Basis, Evidence, Scope, Scoping
 
 _HOME = r"(?:~|\$HOME|\$\{HOME\}|%USERPROFILE%)(?![\w-])"
 _ROOT = rf"(?:{_HOME}|\\\\(?=[\w?])|/(?=[^\s/])|[A-Za-z]:[\\/])"
-_STARTS = re.compile(rf"(?:^|(?<=[\s,;|+&`\"'(（，、；])|(?<=[A-Za-z0-9][和与與及或])){_ROOT}")
-_QUOTED = re.compile(r"([`\"'])(?P<path>[^`\"]+)\1")
-_JOINING_WORD = re.compile(
+_STARTS = regex(rf"(?:^|(?<=[\s,;|+&`\"'(（，、；])|(?<=[A-Za-z0-9][和与與及或])){_ROOT}")
+_QUOTED = regex(r"([`\"'])(?P<path>[^`\"]+)\1")
+_JOINING_WORD = regex(
     r"\s(?:and|or|plus|with|in|on|at|for|only|when|if|etc|related|similar|other|any|all|under|checkouts?|repos?"
     r"|repositor\w+|worktrees?|family|[-&+|—–]|[和与與及或等]\w*|以及\w*)(?:\W|\Z)|[`\"，、；。<>…]|[,;] |\.\.\."
     r"|[a-z0-9](?:以?及|等| 本地| 下)|\s(?:workspaces?|setup|folders?|director\w+|workflows?|工作区|目录|仓库)\Z",

@@ -4,12 +4,13 @@ import re
 
 from attrs import frozen
 
+from qingtian_core.patterns import regex
 from qingtian_core.search.readings import displayed
-from qingtian_core.search.tokens import LETTERS, STOP, TOKEN, Tokeniser, keys_of, spaced
+from qingtian_core.search.tokens import LETTERS, STOP, TOKEN, Tokeniser, keys_in, spaced
 
 # Words, whole numbers and punctuation must all agree. A line may wrap, in a quotation too, but a blank line or a
 # new list item ends a phrase. A hyphen between two words is only a way of spacing them.
-_PIECE = re.compile(
+_PIECE = regex(
     rf"\n[^\S\n]*+(?:>[> ]*+|(?P<blank>(?=\n)))|(?<={LETTERS})-(?=\n?{LETTERS})"
     rf"|(?P<piece>[0-9]++(?:\.[0-9]++)++|{TOKEN}|[^\s_])"
 )
@@ -48,7 +49,7 @@ def _phrase(plain: str, tokeniser: Tokeniser, as_displayed: Phrase | None) -> Ph
     tokens = tokeniser.tokens(plain)
     if not set(tokens) - {STOP}:
         return None
-    keys = keys_of(tokens[:_MOST_KEYS])
+    keys = keys_in(tokens[:_MOST_KEYS]).split("\n")
     pairs = frozenset(key for key in keys if " " in key)
     return Phrase(
         pairs or frozenset(keys),

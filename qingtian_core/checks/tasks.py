@@ -1,24 +1,24 @@
 """The tasks in a record: its task lines, and what is listed under a heading of the checkpoint."""
 
-import re
 from collections.abc import Iterator
 
 from attrs import frozen
 
 from qingtian_core.language import any_language
 from qingtian_core.language.words import Mark
+from qingtian_core.patterns import regex
 from qingtian_core.recall.passages import Passage
 from qingtian_core.records.checkpoint import is_label, mark_of_heading, marks_of_tasks
 from qingtian_core.search.tokens import STOP, Tokeniser
 
-_BULLET = re.compile(r"(?P<indent>[ \t]*+)(?:[-*+•]\s++|[0-9]{1,3}[.)、]\s*+(?![0-9]))")
-_HEADING = re.compile(r"#{1,6}\s")
-_RULE = re.compile(r"[-*_=\s]*+")
-_TASK_MARK = re.compile(r"\[[ /xX]\]|[☐☑✅]|(?:TODO|DOING|LATER|NOW|WAITING|DONE)\b|(?i:step) ?[0-9]+\W*")
-_CANCELLED = re.compile(rf"(?:{_BULLET.pattern})?(?:\[-\]|(?:\[ \] )?~~[^~]++~~\W*+$)")
+_BULLET = regex(r"(?P<indent>[ \t]*+)(?:[-*+•]\s++|[0-9]{1,3}[.)、]\s*+(?![0-9]))")
+_HEADING = regex(r"#{1,6}\s")
+_RULE = regex(r"[-*_=\s]*+")
+_TASK_MARK = regex(r"\[[ /xX]\]|[☐☑✅]|(?:TODO|DOING|LATER|NOW|WAITING|DONE)\b|(?i:step) ?[0-9]+\W*")
+_CANCELLED = regex(rf"(?:{_BULLET.pattern})?(?:\[-\]|(?:\[ \] )?~~[^~]++~~\W*+$)")
 _SHORT = 40
-_LABEL = re.compile(r"([^:：]{2,20})[:：]")
-_STATE_WORDS = re.compile(any_language(lambda language: language.task_states))
+_LABEL = regex(r"([^:：]{2,20})[:：]")
+_STATE_WORDS = regex(any_language(lambda language: language.task_states))
 
 
 @frozen

@@ -4,9 +4,7 @@ from enum import StrEnum
 
 from attrs import frozen
 
-from qingtian_core.answers import Day, ListedEntry, Reply, Shown, Source
-from qingtian_core.outcomes import Gap, Status
-from qingtian_core.problems import Problem
+from qingtian_core.answers import Browsed, Day, ListedEntry, Shown
 from qingtian_core.scopes import Binding, Role, Scope
 
 
@@ -47,19 +45,6 @@ class Root:
     root: str | None
     project: str | None
     added: bool
-
-
-@frozen(kw_only=True)
-class Browsed(Reply):
-    """What every reply that quotes no text has."""
-
-    status: Status
-    stores_read: tuple[str, ...] = ()
-    sources: tuple[Source, ...] = ()
-    """Those whose headings it gives."""
-    gaps: tuple[Gap, ...] = ()
-    error: Problem | None = None
-    receipt: str | None = None
 
 
 @frozen(kw_only=True)

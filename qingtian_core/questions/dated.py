@@ -6,6 +6,7 @@ from attrs import evolve
 
 from qingtian_core.days import Unit
 from qingtian_core.language.words import Kind
+from qingtian_core.patterns import regex
 from qingtian_core.problems import Code, Refusal
 from qingtian_core.questions import times
 from qingtian_core.questions.times import Doubt
@@ -15,9 +16,9 @@ JOINERS = {Kind.AND, Kind.COMMA, Kind.TO, Kind.UNTIL}
 _NUMBERS = {Kind.NUMBER, Kind.ORDINAL}
 NOTHING = Token(Kind.FILLER, 0, 0)
 # Another date in the question can show its order.
-_MONTH_FIRST = re.compile(r"[0-9]{4}/[0-9]|(?<![0-9/])(?:0?[1-9]|1[0-2])/(?:1[3-9]|2[0-9]|3[01])(?![0-9])")
-_DAY_FIRST = re.compile(r"(?<![0-9/])(?:1[3-9]|2[0-9]|3[01])/(?:0?[1-9]|1[0-2])(?![0-9])")
-_PLAINLY_A_DATE = re.compile(r"[0-9]{2}-[0-9]{2}|(?!24/7)[0-9]+/[0-9]+|0[0-9]\.[0-9]{2}")
+_MONTH_FIRST = regex(r"[0-9]{4}/[0-9]|(?<![0-9/])(?:0?[1-9]|1[0-2])/(?:1[3-9]|2[0-9]|3[01])(?![0-9])")
+_DAY_FIRST = regex(r"(?<![0-9/])(?:1[3-9]|2[0-9]|3[01])/(?:0?[1-9]|1[0-2])(?![0-9])")
+_PLAINLY_A_DATE = regex(r"[0-9]{2}-[0-9]{2}|(?!24/7)[0-9]+/[0-9]+|0[0-9]\.[0-9]{2}")
 
 
 def at(tokens: list[Token], index: int) -> Token:

@@ -11,6 +11,7 @@ from qingtian_core import limits
 from qingtian_core.days import ONE_DAY, Conventions, DateOrder, DateRange, one_day
 from qingtian_core.language.words import Kind
 from qingtian_core.masking import MASK, mask
+from qingtian_core.patterns import regex
 from qingtian_core.problems import Code, Problem, Refusal
 from qingtian_core.questions.dated import with_written_dates
 from qingtian_core.questions.numbers import NUMBERS
@@ -62,8 +63,8 @@ class Reading:
 
 
 _HAN = "\u3400-\u9fff"
-_HAS_HAN = re.compile(f"[{_HAN}]")
-_HIDDEN = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
+_HAS_HAN = regex(f"[{_HAN}]")
+_HIDDEN = regex("[\u200b\u200e\u200f\u2060\ufeff]")
 _PASSED_OVER = {Kind.TIME_OF_DAY}
 _BRACKETS = set("()[]【】「」“”\"'`?？。.!")
 

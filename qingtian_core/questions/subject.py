@@ -3,18 +3,19 @@
 import re
 
 from qingtian_core.language.words import Kind
+from qingtian_core.patterns import regex
 from qingtian_core.questions.tokens import Token
 
 SOFT, FAINT = "\x01", "\x02"
 """Each marks the character or word after it: as a filler that may be part of a word, or as a word about records."""
 
 _HAN = "\u3400-\u9fff"
-_WORD = re.compile(
+_WORD = regex(
     rf"(?<![{SOFT}{FAINT}\w])[^\W{_HAN}]{{2}}|(?<=[{_HAN}])[^\W{_HAN}]{{2}}|(?<![{SOFT}{FAINT}])[{_HAN}]{{2}}"
 )
 # A clause that says where to look, or where not to, names no topic.
 _PLACE = "(?:nas|chatgpt|qingtian|memory)[a-z0-9/ ]*"
-_WHERE_TO_LOOK = re.compile(
+_WHERE_TO_LOOK = regex(
     rf"(?:只|仅|僅|不要|不得|不|别|別)(?:查询|查詢|查|根据|根據|使用|用|看|从|從) ?{_PLACE}"
     rf"|\b(?:only|do not|don't) (?:use|query|search|check|look in) (?:the |your )?{_PLACE}"
 )

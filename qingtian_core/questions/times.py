@@ -105,6 +105,8 @@ def derived(source: Time, grain: Unit | None, change: Callable[[DateRange], Date
 
 def nth(outer: Time, unit: Unit, number: int) -> Time:
     """-1 is the last. As in ISO 8601, a week belongs to the month or year that holds its Thursday."""
+    if unit < Unit.DAY:
+        return _the_same_days(outer)
     if unit is Unit.HALF_YEAR and outer.grain is Unit.MONTH and number in (1, 2):
         return part(outer, 2 + number)
     if unit is Unit.WEEK:
@@ -120,7 +122,12 @@ def edge(outer: Time, unit: Unit, count: int) -> Time:
             return DateRange(span.start, min(span.end, moved(span.start, unit, count) - ONE_DAY))
         return DateRange(max(span.start, moved(span.end + ONE_DAY, unit, count)), span.end)
 
-    return derived(outer, None, narrow)
+    return _the_same_days(outer) if unit < Unit.DAY else derived(outer, None, narrow)
+
+
+def _the_same_days(outer: Time) -> Time:
+    """Records are dated by the day, so "its last hour" narrows nothing."""
+    return derived(outer, outer.grain, lambda span: span)
 
 
 def nth_weekday(outer: Time, day: Time, number: int) -> Time:

@@ -9,6 +9,7 @@ from attrs import define
 from qingtian_core.days import DateOrder, Unit
 from qingtian_core.language import LANGUAGES
 from qingtian_core.language.words import Kind, Words
+from qingtian_core.patterns import regex
 from qingtian_core.questions import times
 from qingtian_core.questions.times import Time
 from qingtian_core.written import CLOCK, YEAR, Written, number, written_dates
@@ -18,8 +19,8 @@ _NAME = (
     r"(?<![a-z0-9])[a-z]{1,20}+(?:[-_][a-z]{1,20}+){0,4}[-_][0-9]{4}"
     r"(?:[-_][0-9]{3,}+(?![-/.][0-9])|[-_0-9]{0,12}+\.[a-z][a-z0-9]{1,4}(?![a-z]))"
 )
-_ADDRESS_OR_NAME = re.compile(rf"://[!-~]+|{_NAME}")
-_ATOM = re.compile(
+_ADDRESS_OR_NAME = regex(rf"://[!-~]+|{_NAME}")
+_ATOM = regex(
     rf"{_NAME}|[a-z]+://[!-~]+|"
     r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}(?::[0-9]+)?"
     rf"|(?P<year>{YEAR})(?:[-/.](?P<month>0[1-9]|1[0-2]|(?<!\.)[1-9])|-?w(?P<week>[0-5]?[0-9]))(?![0-9]|[-/.][0-9])"
@@ -32,7 +33,7 @@ _ATOM = re.compile(
     r"|['’]?[a-z]+|[0-9]+|\.\.|\S"
 )
 _DIGIT = "[一二两兩三四五六七八九]"
-_NUMERAL = re.compile(
+_NUMERAL = regex(
     rf"[0-9]{{1,9}}|[二一][〇零九][〇零一二三四五六七八九]{{2}}"
     rf"|(?:{_DIGIT}百零?)?(?:{_DIGIT}?十|[廿卅]){_DIGIT}?|{_DIGIT}百(?:零{_DIGIT})?|{_DIGIT}"
 )

@@ -1,11 +1,11 @@
 """Recognises the parts of a checkpoint: what is done, open, next and decided."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 from qingtian_core.language import any_language
 from qingtian_core.language.words import Mark
+from qingtian_core.patterns import regex
 from qingtian_core.written import fold
 
 
@@ -14,15 +14,15 @@ def _phrases_for(mark: Mark) -> str:
 
 
 # Open comes first, because 尚未完成 and "not done" hold the words for done.
-_PHRASES = re.compile("|".join(map(_phrases_for, (Mark.OPEN, Mark.NEXT, Mark.DONE, Mark.DECIDED))))
-_DECORATION = re.compile(r"^(?:[\W_0-9]|[一二三四五六七八九十]+[、.)])++")
-_TRAILING = re.compile(r"(?<![\W_0-9])[\W_0-9]++\Z")
-_TASK = re.compile(
+_PHRASES = regex("|".join(map(_phrases_for, (Mark.OPEN, Mark.NEXT, Mark.DONE, Mark.DECIDED))))
+_DECORATION = regex(r"^(?:[\W_0-9]|[一二三四五六七八九十]+[、.)])++")
+_TRAILING = regex(r"(?<![\W_0-9])[\W_0-9]++\Z")
+_TASK = regex(
     r"[ \t>]*+(?:(?:[-*+]|[0-9]{1,3}[.)]) ++)?"
     r"(?:(?P<OPEN>\[[ /]\]|(?:TODO|DOING|LATER|NOW|WAITING)\b(?! *[:：]? *\Z)|☐)"
     r"|(?P<DONE>\[[xX]\]|DONE\b(?! *[:：]? *\Z)|☑))"
 )
-_LABELLED = re.compile(r"([^:：，。]{2,20}+)[:：][* ]*+\S")
+_LABELLED = regex(r"([^:：，。]{2,20}+)[:：][* ]*+\S")
 _LONGEST_LABEL = 40
 
 

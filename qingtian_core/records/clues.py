@@ -1,15 +1,15 @@
 """Dates a whole file: by front matter, then name, then title, then folder."""
 
-import re
 from collections.abc import Callable, Mapping
 from datetime import date, datetime, timedelta, timezone
 
 from qingtian_core.days import Conventions
+from qingtian_core.patterns import regex
 from qingtian_core.records.dating import RECORD_WORD, UNDATED, DateBasis, Dating, period_named
 from qingtian_core.records.paths import by_folder, by_name, by_text, period_in_name, year_hint
 from qingtian_core.written import CLOCK, fold
 
-_OFFSET = re.compile(
+_OFFSET = regex(
     r" ?(?:z|(?:utc|gmt)?(?P<sign> ?[+-])(?P<hours>[01]?[0-9])(?::?(?P<minutes>[0-5][0-9]))?|utc|gmt)(?![0-9a-z:])"
 )
 _DATE_FIELDS = ("date", "日期", "tarikh")

@@ -1,6 +1,5 @@
 """When something was written, and how a written date says so. Never by the clock."""
 
-import re
 from datetime import UTC, date, datetime, time, tzinfo
 from enum import StrEnum
 
@@ -8,6 +7,7 @@ from attrs import evolve, frozen
 
 from qingtian_core.days import NIGHT_ENDS, DateRange, PartialDate, Unit, period_of
 from qingtian_core.language import any_language
+from qingtian_core.patterns import regex
 from qingtian_core.written import MONTH_NAMES, YEAR, Written, number
 
 
@@ -38,16 +38,16 @@ class Dating:
 
 
 UNDATED = Dating()
-RECORD_WORD = re.compile(any_language(lambda language: language.records))
+RECORD_WORD = regex(any_language(lambda language: language.records))
 
-_RANGE_JOINER = re.compile(r" ?(?:-+|_|~|–|—|至|到|to|hingga) ?")
-_LAST_DAY = re.compile(r" ?(?:-|~|–|—|至|到) ?([0-9]{1,2})[日号號]")
-_LONE_YEAR = re.compile(rf"(?<![0-9a-z])({YEAR})(?![0-9a-z张張个個条條份元])(年)?")
+_RANGE_JOINER = regex(r" ?(?:-+|_|~|–|—|至|到|to|hingga) ?")
+_LAST_DAY = regex(r" ?(?:-|~|–|—|至|到) ?([0-9]{1,2})[日号號]")
+_LONE_YEAR = regex(rf"(?<![0-9a-z])({YEAR})(?![0-9a-z张張个個条條份元])(年)?")
 _MONTH_NAME = "|".join(sorted(MONTH_NAMES, key=len, reverse=True))
-_DATE_PARTS = re.compile(rf"[\W_0-9年月日份]|(?<![a-z])(?:{_MONTH_NAME}|[qwh])(?![a-z])")
+_DATE_PARTS = regex(rf"[\W_0-9年月日份]|(?<![a-z])(?:{_MONTH_NAME}|[qwh])(?![a-z])")
 _Y = rf"(?<![0-9a-z])(?P<year>{YEAR})"
 _PERIODS = tuple(
-    (unit, re.compile(pattern))
+    (unit, regex(pattern))
     for unit, pattern in (
         (
             Unit.WEEK,

@@ -1,6 +1,5 @@
 """A record as the catalogue knows it: its entries, which cover every non-blank line exactly once."""
 
-import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from hashlib import blake2s
 from attrs import evolve, frozen
 
 from qingtian_core.language.words import Mark
+from qingtian_core.patterns import regex
 from qingtian_core.problems import Problem
 from qingtian_core.records.checkpoint import marks_of_tasks
 from qingtian_core.records.dating import UNDATED, DateBasis, Dating
@@ -21,7 +21,7 @@ from qingtian_core.scopes import Binding, Evidence, Role, Scope, Speaker
 RULES_VERSION = 8
 """Raise this when a file would be masked, divided, dated or tokenised differently: it retires every index."""
 
-_NO_CONTENT = re.compile(r"[-*_=\s]*+")
+_NO_CONTENT = regex(r"[-*_=\s]*+")
 
 
 @frozen

@@ -6,6 +6,7 @@ from fnmatch import translate
 from functools import cache
 
 from qingtian_core.language import any_language
+from qingtian_core.patterns import regex
 from qingtian_core.records.notebooks import is_settings
 
 
@@ -31,16 +32,16 @@ _EXTENSIONS = {
     "eml tex log xmind gpg age icloud",
 }
 _FILINGS = {extension: filing for filing, listed in _EXTENSIONS.items() for extension in listed.split()}
-_EXTENSION = re.compile(r"(?=[0-9]*[A-Za-z])[A-Za-z0-9]{1,12}")
+_EXTENSION = regex(r"(?=[0-9]*[A-Za-z])[A-Za-z0-9]{1,12}")
 
-CONFLICT_SUFFIX = re.compile(
+CONFLICT_SUFFIX = regex(
     r"\.sync-conflict-[0-9]{8}-[0-9]{6}.*|[(（][^()]{0,80}(?:conflict|冲突|衝突)[^()]{0,80}[)）]"
     r"|_[^_]{1,60}_[a-z]{3}-[0-9]{1,2}-[0-9]{6}-[0-9]{4}_(?:case)?conflict|_conflict-[0-9]{8}-[0-9]{6}",
     re.IGNORECASE,
 )
 _TEMPLATE_WORD = any_language(lambda language: language.templates)
 _BESIDE_IT = rf"(?:[^\w/]|[_0-9]|{any_language(lambda language: language.records)}|day|meeting|会议|會議|每日)*+"
-_TEMPLATE = re.compile(
+_TEMPLATE = regex(
     rf"(?:^|/)(?:[\W_0-9]*{_TEMPLATE_WORD}/|{_BESIDE_IT}{_TEMPLATE_WORD}{_BESIDE_IT}(?<=\.)[a-z]+\Z)"
     r"|yyyy[-_]?mm[-_]?dd[^/]*\Z"
 )
@@ -53,12 +54,12 @@ _IGNORED_FOLDERS = frozenset(
     .git .hg .svn node_modules .venv __pycache__
     """.split()  # noqa: SIM905
 ) | {"system volume information"}
-_IGNORED_PATHS = re.compile(r"(?:^|/)(?:logseq/(?:bak|version-files)|\.trash-[0-9]+)\Z")
+_IGNORED_PATHS = regex(r"(?:^|/)(?:logseq/(?:bak|version-files)|\.trash-[0-9]+)\Z")
 _LITTER_STARTS = ("._", "~$", ".~lock.", ".#", ".smbdelete", ".syncthing.", "~syncthing~", ".ds_store")
 _LITTER_ENDS = ("~", "#", ".bak", ".backup", ".orig", ".old", ".swp", ".swo", ".tmp", ".bak.md", ".bak.txt")
 
 
-_MANGLED = re.compile(r"(?:^|/)[A-Z0-9_-][A-Z0-9]{5}~[A-Z0-9](?:\.[A-Z0-9]{1,3})?(?:/|\Z)")
+_MANGLED = regex(r"(?:^|/)[A-Z0-9_-][A-Z0-9]{5}~[A-Z0-9](?:\.[A-Z0-9]{1,3})?(?:/|\Z)")
 
 
 def is_mangled(path: str) -> bool:

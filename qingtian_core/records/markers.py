@@ -11,19 +11,20 @@ from attrs import evolve, frozen
 from qingtian_core.days import DateOrder, DateRange, PartialDate
 from qingtian_core.language import any_language, spellings
 from qingtian_core.language.words import Kind
+from qingtian_core.patterns import regex
 from qingtian_core.records.dating import DateBasis, Dating, dating_of, period_from
 from qingtian_core.written import CLOCK, Written, clock_time, fold, written_dates
 
 _WEEKDAYS = {name: row.value for name, row in spellings(Kind.WEEKDAY)}
 _WEEKDAY = rf"(?:hari )?(?P<weekday>{'|'.join(_WEEKDAYS)})(?![a-z])"
 _LABELS = "date|time|日期|(?:会议|會議)?(?:时间|時間)|tarikh"
-_NOTHING_BEFORE = re.compile(rf"(?:[\W_]|{_WEEKDAY}|day ?[0-9]+|第[0-9一二三四五六七八九十]+天|{_LABELS})*+")
-_NOTHING_AFTER = re.compile(rf"(?:[\W_]|{_WEEKDAY})*+")
-_RUNS_ON = re.compile(" ?" + any_language(lambda language: language.running_text))
-_LIST_ITEM = re.compile(r"[-+*•>|] |[0-9]{1,3}[.)] (?![0-9]{1,2}\. ?[0-9])")
-_EMPHASISED = re.compile(r"\*\*[^*]+\*\*:?|__[^_]+__:?|【[^】]+】:?")
-_DAY_ALONE = re.compile(rf"[\W_]*+(?:(?P<day>[0-9]{{1,2}})(?:[日号號]|st|nd|rd|th|hb)|{_WEEKDAY})(?![0-9a-z])")
-_SENTENCE = re.compile(r"[。，！？；]|[.!?]\Z|, ")
+_NOTHING_BEFORE = regex(rf"(?:[\W_]|{_WEEKDAY}|day ?[0-9]+|第[0-9一二三四五六七八九十]+天|{_LABELS})*+")
+_NOTHING_AFTER = regex(rf"(?:[\W_]|{_WEEKDAY})*+")
+_RUNS_ON = regex(" ?" + any_language(lambda language: language.running_text))
+_LIST_ITEM = regex(r"[-+*•>|] |[0-9]{1,3}[.)] (?![0-9]{1,2}\. ?[0-9])")
+_EMPHASISED = regex(r"\*\*[^*]+\*\*:?|__[^_]+__:?|【[^】]+】:?")
+_DAY_ALONE = regex(rf"[\W_]*+(?:(?P<day>[0-9]{{1,2}})(?:[日号號]|st|nd|rd|th|hb)|{_WEEKDAY})(?![0-9a-z])")
+_SENTENCE = regex(r"[。，！？；]|[.!?]\Z|, ")
 _LONGEST_TOPIC = 30
 _OUT_OF_ORDER_DAYS = 62
 

@@ -9,6 +9,7 @@ from functools import cache
 from attrs import frozen
 
 from qingtian_core.days import PartialDate
+from qingtian_core.patterns import regex
 from qingtian_core.written import MONTH_NAMES, number
 
 _OBSIDIAN_DAILY, _OBSIDIAN_TEMPLATES = ".obsidian/daily-notes.json", ".obsidian/templates.json"
@@ -26,7 +27,7 @@ _YEAR, _SHORT_YEAR = ("year", "[0-9]{4}"), ("year", "[0-9]{2}")
 _DAYS = ("day", "[0-9]{2}"), ("day", "[0-9]{1,2}"), ("day", "[0-9]{1,2}(?:st|nd|rd|th|日)")
 _MOMENT = {**_SHARED, "YYYY": _YEAR, "YY": _SHORT_YEAR, **dict(zip(("DD", "D", "Do"), _DAYS, strict=True))}
 _DATE_FNS = {**_SHARED, "yyyy": _YEAR, "yy": _SHORT_YEAR, **dict(zip(("dd", "d", "do"), _DAYS, strict=True))}
-_TOKEN = re.compile(r"\[(?P<bracketed>[^]]*)\]|'(?P<quoted>[^']*)'|[Dd]o|(?P<letter>[A-Za-z])(?P=letter)*|.")
+_TOKEN = regex(r"\[(?P<bracketed>[^]]*)\]|'(?P<quoted>[^']*)'|[Dd]o|(?P<letter>[A-Za-z])(?P=letter)*|.")
 _LONGEST_PATTERN, _MOST_OTHER_FIELDS = 80, 4
 
 

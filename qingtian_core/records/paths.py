@@ -6,6 +6,7 @@ from datetime import date, time
 from attrs import evolve
 
 from qingtian_core.days import DateOrder, DateRange, PartialDate, Unit, period_of
+from qingtian_core.patterns import regex
 from qingtian_core.records.dating import (
     RECORD_WORD,
     UNDATED,
@@ -19,16 +20,16 @@ from qingtian_core.records.dating import (
 from qingtian_core.records.filing import CONFLICT_SUFFIX
 from qingtian_core.written import CLOCK, YEAR, Written, clock_time, fold, written_dates
 
-_EXTENSION = re.compile(r"\.[a-z][a-z0-9]*\Z")
+_EXTENSION = regex(r"\.[a-z][a-z0-9]*\Z")
 # 0001 is a serial number, and not one minute past midnight.
-_NAME_CLOCK = re.compile(
+_NAME_CLOCK = regex(
     r"[-_ t]{0,3}(?!000[0-9](?![0-9]))([01][0-9]|2[0-3])[-_.:]?([0-5][0-9])(?:[-_.:]?[0-5][0-9])?(?![0-9a-z])"
 )
-_SHORT_MONTH = re.compile(r"([0-9]{1,2})(?:[-_ ][a-z]+)?")
-_BARE_DAY = re.compile(r"([0-9]{1,2})(?![0-9a-z]|[-_.][0-9]|月).*")
-_PACKED = re.compile(r"(?:^|(?<=[^0-9a-z.]))([0-9]{2})?(0[1-9]|1[0-2])([0-3][0-9])(?![0-9a-z])")
-_A_WEEK = re.compile(r"(?<![a-z])week(?![a-z])|第.{1,2}[周週]|minggu")
-_YEAR_AND_MONTH = re.compile(f"({YEAR})(?:0[1-9]|1[0-2])")
+_SHORT_MONTH = regex(r"([0-9]{1,2})(?:[-_ ][a-z]+)?")
+_BARE_DAY = regex(r"([0-9]{1,2})(?![0-9a-z]|[-_.][0-9]|月).*")
+_PACKED = regex(r"(?:^|(?<=[^0-9a-z.]))([0-9]{2})?(0[1-9]|1[0-2])([0-3][0-9])(?![0-9a-z])")
+_A_WEEK = regex(r"(?<![a-z])week(?![a-z])|第.{1,2}[周週]|minggu")
+_YEAR_AND_MONTH = regex(f"({YEAR})(?:0[1-9]|1[0-2])")
 
 
 def stem_of(path: str) -> str:

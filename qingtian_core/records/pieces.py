@@ -1,16 +1,16 @@
 """Cuts a section further where it has no headings: at a page, at five in the morning, at a branch, or for length."""
 
-import re
 from collections.abc import Iterator
 
 from attrs import evolve
 
+from qingtian_core.patterns import regex
 from qingtian_core.records.dating import Dating
 from qingtian_core.records.outline import Outline
 from qingtian_core.records.sections import LABEL_LEVEL, Section, is_a_branch
 from qingtian_core.written import CLOCK, clock_time, fold
 
-_TIMED = re.compile(r"(?:[-+*] )?[*_\[(【（]{0,2}(?=[0-9０-９]{1,2}[:：]|[凌半深上下晚中傍])")
+_TIMED = regex(r"(?:[-+*] )?[*_\[(【（]{0,2}(?=[0-9０-９]{1,2}[:：]|[凌半深上下晚中傍])")
 _LONG = 800
 """Characters after which the next paragraph starts a new entry. Past twice this, the next line does."""
 

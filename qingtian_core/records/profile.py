@@ -3,15 +3,21 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from datetime import date
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from attrs import frozen
+from attrs import evolve, field, frozen
 
 from qingtian_core.days import DateRange, PartialDate
 from qingtian_core.language.words import Mark
 from qingtian_core.problems import Problem
 from qingtian_core.records.entries import Record
 from qingtian_core.scopes import Binding, Role, Scope
+
+_MARKS: dict[frozenset[Mark], frozenset[Mark]] = {}
+
+
+def _shared_marks(marks: frozenset[Mark]) -> frozenset[Mark]:
+    return _MARKS.setdefault(marks, marks)
 
 
 @frozen(weakref_slot=False)
@@ -22,7 +28,7 @@ class Slot:
     small_hours: bool
     scope: Scope
     hearsay: bool
-    marks: frozenset[Mark]
+    marks: frozenset[Mark] = field(converter=_shared_marks)
 
 
 @frozen(weakref_slot=False)
@@ -61,7 +67,7 @@ def profile_of(record: Record) -> Profile:
             key = entry.dating.day, entry.dating.small_hours, entry.scope, entry.is_hearsay
             marks[key] = marks.get(key, frozenset()) | entry.marks
     profile = Profile(
-        slots=tuple(Slot(*key, _shared_marks(marks[key])) for key in sorted(marks)),
+        slots=tuple(Slot(*key, marks[key]) for key in sorted(marks)),
         perhaps=tuple(dict.fromkeys(day for dating in datings for day in dating.perhaps)),
         periods=tuple(dict.fromkeys(dating.period for dating in datings if dating.period)),
         undated=bool(datings) and not any(d.day or d.perhaps or d.period for d in datings),
@@ -71,9 +77,15 @@ def profile_of(record: Record) -> Profile:
         binding=record.binding,
         role=record.role,
     )
-    return _shared_profile(profile) if len(marks) <= 1 else profile
+    return shared(profile)
 
 
-# One is kept for every file, and neighbouring files mostly have equal ones.
+def shared(profile: Profile) -> Profile:
+    """One is kept for every file, and neighbouring files mostly have equal ones."""
+    if len(profile.slots) <= 1:
+        return _shared_profile(profile)
+    return evolve(profile, slots=tuple(map(_shared_slot, profile.slots)))
+
+
 _shared_profile: Callable[[Profile], Profile] = lru_cache(maxsize=256)(lambda profile: profile)
-_shared_marks: Callable[[frozenset[Mark]], frozenset[Mark]] = cache(lambda marks: marks)
+_shared_slot: Callable[[Slot], Slot] = lru_cache(maxsize=1024)(lambda slot: slot)

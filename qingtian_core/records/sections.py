@@ -7,6 +7,7 @@ from attrs import define, frozen
 from qingtian_core import limits
 from qingtian_core.days import DateOrder, DateRange
 from qingtian_core.language.words import Mark
+from qingtian_core.patterns import regex
 from qingtian_core.records.checkpoint import is_label, mark_of_heading
 from qingtian_core.records.dating import UNDATED, Dating
 from qingtian_core.records.markers import Form, Marker, marker_in
@@ -16,10 +17,10 @@ from qingtian_core.scopes import Scoping, Speaker
 # Lines of their own act as headings too, below every real one.
 MARKER_LEVEL, LABEL_LEVEL = 7, 8
 _LONGEST_TITLE_LINE = 60
-_HEADING_START = re.compile(r"[\s>]*+(?:(?:[-+*]|[0-9]{1,3}[.)])\s++)*+#{1,6}+\s*+|[-+*] ")
-_INLINE_MARKUP = re.compile(r"\*\*|__|`|\[\[|\]\]|\s#++\s*+\Z")
-_LABEL_SHAPE = re.compile(r"(?![-+*>] |\s)(?:.{1,39}[:：】]|\*\*.{1,36}\*\*|[一二三四五六七八九十]、.{1,20}|\w{2,8})")
-_COULD_BE_A_MARKER = re.compile(
+_HEADING_START = regex(r"[\s>]*+(?:(?:[-+*]|[0-9]{1,3}[.)])\s++)*+#{1,6}+\s*+|[-+*] ")
+_INLINE_MARKUP = regex(r"\*\*|__|`|\[\[|\]\]|\s#++\s*+\Z")
+_LABEL_SHAPE = regex(r"(?![-+*>] |\s)(?:.{1,39}[:：】]|\*\*.{1,36}\*\*|[一二三四五六七八九十]、.{1,20}|\w{2,8})")
+_COULD_BE_A_MARKER = regex(
     r"(?![>|] |[-+*] (?![*_\[<]{0,2}[0-9])).{0,24}?(?:[0-9０-９][-/._－／．年 0-9０-９a-zA-Z]|月| [0-9])"
 )
 _LONGEST_DAY_ALONE = 24

@@ -14,7 +14,7 @@ from qingtian_core.records.entries import Entry, Record
 from qingtian_core.records.paths import stem_of
 from qingtian_core.scopes import CURATED, Role, Scope
 from qingtian_core.search.readings import lines_displayed_otherwise, other_spellings
-from qingtian_core.search.tokens import STOP, Tokeniser, keys_of, spaced
+from qingtian_core.search.tokens import STOP, Tokeniser, keys_in, spaced
 
 _CHUNK_CHARACTERS = 12_000
 _TAIL_CHARACTERS = 2_000
@@ -46,11 +46,8 @@ class Chunk:
     parts: tuple[Part, ...]
     curated: bool = False
     hearsay: bool = False
-
-    def keys(self) -> set[str]:
-        texts = (self.context, *(part.tokens + part.tail for part in self.parts))
-        titled = {TITLED + key for key in keys_of(self.context.split())}
-        return titled.union(*(keys_of(text.split()) for text in texts))
+    keys: str = ""
+    """One on each line. An index is given them, and need not give them back."""
 
 
 @frozen
@@ -103,6 +100,8 @@ def chunks_of(path: str, record: Record, lines: list[str], tokeniser: Tokeniser)
     shown = mask_name(path)
     folders = "" if record.role else shown.rpartition("/")[0]  # A host names its own folders, and a model a chat.
     context = tokeniser.spaced("" if record.format == CHAT_FORMAT else f"{folders}, {stem_of(shown)}, {title}")
+    named = keys_in(context.split())
+    titled = named + f"\n{named}".replace("\n", f"\n{TITLED}") if named else ""
     # One conversion for the whole file is much cheaper than one for each entry.
     plain = tokeniser.plain("\n".join(lines)).split("\n")
     for number, run in enumerate(_runs(entries, lines)):
@@ -110,9 +109,9 @@ def chunks_of(path: str, record: Record, lines: list[str], tokeniser: Tokeniser)
         day = first.dating.day
         order = ((day.toordinal() if day else 0) << _DAY_BITS) + (record.fingerprint - number) % (1 << _DAY_BITS)
         parts = tuple(_part(place, entries, lines, plain, tokeniser) for place in run)
-        yield Chunk(
-            path, record.fingerprint, order, day, first.scope, context, parts, record.role in CURATED, first.is_hearsay
-        )
+        keys = "\n".join([titled, *(keys_in((part.tokens + part.tail).split()) for part in parts)])
+        standing = record.role in CURATED, first.is_hearsay
+        yield Chunk(path, record.fingerprint, order, day, first.scope, context, parts, *standing, keys)
 
 
 def _runs(entries: Sequence[Entry], lines: list[str]) -> Iterator[list[int]]:

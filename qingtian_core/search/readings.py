@@ -1,22 +1,24 @@
 """Other ways to read the same text: as Markdown displays it, and with compound words joined or taken apart."""
 
-import re
 from itertools import pairwise
 
+from qingtian_core.patterns import regex
 from qingtian_core.search.tokens import STOP
 
-_UNSEEN = re.compile(
+_UNSEEN = regex(
     r"\[(?=[^\[\]\n]{1,200}\]\()|\]\([^()\s]{1,2000}(?: \"[^\"\n]{0,200}\")?\)"
     r"|</?(?:b|i|u|em|strong|code|mark|kbd|span)>|\\(?=[_#\[\]().-])|-(?<=[a-z]-)(?=[a-z])"
 )
-_BROKEN_WORD = re.compile(r"-(?<=[a-z]-)\n[ \t]*+([a-z]+)")
-_JOINT = re.compile(r"[a-z](?:[A-Z]|-[A-Za-z])")
-_COMPOUND = re.compile(r"(?<![A-Za-z])[A-Za-z]{2,40}+(?:-[A-Za-z]{1,40}+){0,5}")
-_HUMP = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_BROKEN_WORD = regex(r"-(?<=[a-z]-)\n[ \t]*+([a-z]+)")
+_JOINT = regex(r"[a-z](?:[A-Z]|-[A-Za-z])")
+_COMPOUND = regex(r"(?<![A-Za-z])[A-Za-z]{2,40}+(?:-[A-Za-z]{1,40}+){0,5}")
+_HUMP = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 def displayed(plain: str) -> str:
     """Without link targets, inline tags, escapes, or hyphens inside words. Every line stays a line."""
+    if not any(mark in plain for mark in "-]<\\"):
+        return plain
     return _UNSEEN.sub("", _BROKEN_WORD.sub("\\1\n", plain))
 
 
@@ -32,6 +34,8 @@ def lines_displayed_otherwise(plain: list[str]) -> str:
 
 def other_spellings(text: str) -> str:
     """For fetchUserProfile, its three words and each two of them joined. For Wi-Fi, WiFi."""
+    if "-" not in text and text.lower() == text:
+        return ""
     spellings = []
     for line in (line for line in text.replace("-\n", "-").split("\n") if _JOINT.search(line)):
         for word in filter(_JOINT.search, _COMPOUND.findall(line)):

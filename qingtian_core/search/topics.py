@@ -1,20 +1,20 @@
 """A question's topic: the keys that rank entries, and the needs that say whether an entry is about it at all."""
 
-import re
 from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 
 from attrs import frozen
 
 from qingtian_core.masking import MASK
+from qingtian_core.patterns import regex
 from qingtian_core.questions.subject import FAINT, SOFT
 from qingtian_core.search.tokens import HAN, LETTERS, Tokeniser
 
-_RUN = re.compile(
+_RUN = regex(
     rf"(?P<han>(?:[{SOFT}{FAINT}]?[{HAN}])+)"
     rf"|(?P<mark>[{SOFT}{FAINT}]?)(?P<word>(?:{LETTERS}|[0-9])(?:[-_./:@]*(?:{LETTERS}|[0-9]))*(?:\+\+|#)?)"
 )
-_MARKED = re.compile(rf"([{SOFT}{FAINT}]?)(.)")
+_MARKED = regex(rf"([{SOFT}{FAINT}]?)(.)")
 _CHARACTER, _BESIDE_FILLER, _FAINT, _PHRASE, _ALSO = 0.35, 0.5, 0.8, 0.4, 0.8
 """What a key counts for in ranking, beside 1 for a word or a pair of characters."""
 _MOST_KEYS = 200

@@ -5,16 +5,20 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from qingtian_core.ports import Pace, Reader
 from qingtian_core.search.chunks import Chunk, SearchIndex, chunks_of
 from qingtian_core.search.tokens import Tokeniser
+from qingtian_core.stores.cache import Cache
+from qingtian_core.stores.crew import Crew, Job, chunks_for
 from qingtian_core.stores.upkeep import Upkeep
 
 _BATCH = 50
+_DAY_BYTES = 1_000
+"""The catalogue keeps no sizes, so the work is judged by its days."""
 
 
 class Searchable:
-    def __init__(self, index: SearchIndex, tokeniser: Tokeniser, reader: Reader) -> None:
+    def __init__(self, index: SearchIndex, tokeniser: Tokeniser, reader: Reader, crew: Crew, cache: Cache) -> None:
         self.index = index
         self.tokeniser = tokeniser
-        self._reader = reader
+        self._reader, self._crew, self._cache = reader, crew, cache
 
     def forget(self) -> None:
         self.index.sync((), lambda _: ())
@@ -35,10 +39,14 @@ class Searchable:
         self, paths: list[str], upkeep: Upkeep, pace: Pace, must_stop: Callable[[], bool]
     ) -> Iterator[tuple[int, Sequence[Chunk]]]:
         paths.sort(key=lambda path: -upkeep.catalogue.held(path).modified)
-        for start in range(0, len(paths), _BATCH):
-            for done, (path, content) in enumerate(self._reader.read(paths[start : start + _BATCH], pace.timeout)):
-                if must_stop():
-                    return
-                pace.progress(f"{upkeep.name} for search", start + done + 1, len(paths))
-                if text := upkeep.reread(path, content, pace, keep=False):
-                    yield text.record.fingerprint, list(chunks_of(path, text.record, text.lines, self.tokeniser))
+        batches = (paths[start : start + _BATCH] for start in range(0, len(paths), _BATCH))
+        jobs = (Job(*read) for batch in batches for read in self._reader.read(batch, pace.timeout))
+        size = sum(_DAY_BYTES * len(upkeep.catalogue.held(path).profile.slots) for path in paths)
+        for done, (job, made) in enumerate(self._crew.share(chunks_for, jobs, len(paths), size, self._cache), start=1):
+            if must_stop():
+                return
+            pace.progress(f"{upkeep.name} for search", done, len(paths))
+            if made and upkeep.catalogue.holds(job.path, made[0]):
+                yield made
+            elif text := upkeep.reread(job.path, job.content, pace, keep=False):
+                yield text.record.fingerprint, list(chunks_of(job.path, text.record, text.lines, self.tokeniser))

@@ -14,6 +14,7 @@ from qingtian_core.search.chunks import SearchIndex
 from qingtian_core.search.tokens import Tokeniser
 from qingtian_core.stores.cache import Cache
 from qingtian_core.stores.catalogue import Catalogue
+from qingtian_core.stores.crew import Crew
 from qingtian_core.stores.searchable import Searchable
 from qingtian_core.stores.sources import Nature, source_of
 from qingtian_core.stores.store import Store
@@ -33,8 +34,16 @@ class Shelf:
     """Take a turn before using it. Its methods raise `Fault` if the store as a whole cannot be read."""
 
     def __init__(
-        self, store: Store, reader: Reader, parser: Parser, index: Index, search: SearchIndex, tokeniser: Tokeniser
+        self,
+        store: Store,
+        reader: Reader,
+        parser: Parser,
+        index: Index,
+        search: SearchIndex,
+        tokeniser: Tokeniser,
+        crew: Crew,
     ) -> None:
+        self._crew = crew
         self.store = store
         self.turns = Turns()
         self.refreshes = 0
@@ -42,9 +51,9 @@ class Shelf:
         """Why the last refresh failed, if it did. The catalogue then says nothing about the store."""
         self.cache = Cache(index, store)
         self.texts = Texts(store, parser, self.cache)
-        self.search = Searchable(search, tokeniser, reader)
+        self.search = Searchable(search, tokeniser, reader, crew, self.cache)
         self._reader = reader
-        self._new_upkeep = partial(Upkeep, store, reader, parser, self.texts, self.cache)
+        self._new_upkeep = partial(Upkeep, store, reader, parser, self.texts, self.cache, crew)
         self._upkeep = self._new_upkeep()
 
     @property
@@ -138,6 +147,7 @@ class Shelf:
 
     def close(self) -> None:
         with self.turns.taken():
+            self._crew.close()
             self._reader.close()
             self.cache.close()
             self.search.index.close()

@@ -1,6 +1,6 @@
 """Brings one store's catalogue up to date. The listing is the truth; the index only saves reading."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from attrs import evolve
 
@@ -11,10 +11,11 @@ from qingtian_core.problems import CHANGING, TOO_LARGE, Code, Fault, Problem
 from qingtian_core.records.filing import Filing, is_called_a_template
 from qingtian_core.records.notebooks import is_settings
 from qingtian_core.records.paths import full_date_in_name
-from qingtian_core.records.profile import BLANK, Profile
+from qingtian_core.records.profile import BLANK, Profile, shared
 from qingtian_core.stores import holes
 from qingtian_core.stores.cache import BATCH, Cache
 from qingtian_core.stores.catalogue import Catalogue, Held
+from qingtian_core.stores.crew import Crew, Job, card_for
 from qingtian_core.stores.settings import NotebookSettings
 from qingtian_core.stores.store import Store
 from qingtian_core.stores.texts import Text, Texts
@@ -37,7 +38,8 @@ _PAUSES = (0.007, 0.013, 0.023, 0.037) * 2
 
 
 class Upkeep:
-    def __init__(self, store: Store, reader: Reader, parser: Parser, texts: Texts, cache: Cache) -> None:
+    def __init__(self, store: Store, reader: Reader, parser: Parser, texts: Texts, cache: Cache, crew: Crew) -> None:
+        self._crew = crew
         self._store, self._reader, self._parser, self._texts, self._cache = store, reader, parser, texts, cache
         self._settings = NotebookSettings(reader)
         self.name = store.name
@@ -228,34 +230,44 @@ class Upkeep:
             return
         remembered = self._recall_unread()
         files = sorted(self._unread.values(), key=lambda file: file.modified)
-        total = len(files)
-        try:
+        total, new = len(files), [file.size for file in files if file.path not in remembered]
+
+        def jobs() -> Iterator[Job]:
             while files and not must_stop():
-                for path, content in self._reader.read(_next_batch(files), pace.timeout):
-                    self._take(self._unread.pop(path), content, remembered.get(path), pace)
-                    pace.progress(self._store.name, total - len(self._unread), total)
-                    if self._unread and must_stop():
-                        return
+                read = self._reader.read(_next_batch(files), pace.timeout)
+                yield from (Job(path, content, self._unread[path].stamp) for path, content in read)
+
+        try:
+            for job, card in self._crew.share(card_for, jobs(), len(new), sum(new), self._cache):
+                self._take(self._unread.pop(job.path), job.content, remembered.get(job.path), card, pace)
+                pace.progress(self._store.name, total - len(self._unread), total)
+                if self._unread and must_stop():
+                    return
         finally:
             self._cache.flush()
             self._unread = dict(self._unread)  # A dict does not shrink by itself.
 
-    def _take(self, file: File, content: Content | Problem, card: Card | None, pace: Pace) -> None:
+    def _take(self, file: File, content: Content | Problem, card: Card | None, fresh: Card | None, pace: Pace) -> None:
+        """`card` is what the index knew of it, and `fresh` what the crew has just put there."""
         last_known = card.profile if card else BLANK
-        if isinstance(content, Problem):
-            self._fail(file, content, last_known)
-            return
+        self._texts.parsed += fresh is not None
         try:
-            text, parsed = self._texts.outlined(file.path, content.data, pace, seen_before=card is not None)
+            fresh = evolve(fresh, profile=shared(fresh.profile)) if fresh else self._card_for(file, content, card, pace)
         except Fault as fault:
             self._fail(file, fault.problem, last_known)
             return
-        fresh = Card(file.stamp, text.profile, text.record.fingerprint)
         self.catalogue.hold(file.path, Held(file.stamp, file.modified, fresh.profile, fresh.fingerprint))
-        if parsed or card != fresh:
-            self._cache.add(file.path, fresh, text.record)
         if fresh.profile.is_blank and not last_known.is_blank:
             self._doubt(file.path)
+
+    def _card_for(self, file: File, content: Content | Problem, card: Card | None, pace: Pace) -> Card:
+        if isinstance(content, Problem):
+            raise Fault.of(content)
+        text, parsed = self._texts.outlined(file.path, content.data, pace, seen_before=card is not None)
+        fresh = Card(file.stamp, text.profile, text.record.fingerprint)
+        if parsed or card != fresh:
+            self._cache.add(file.path, fresh, text.record)
+        return fresh
 
     def _recall_unread(self) -> dict[str, Card]:
         """Takes unchanged files from the index. Returns what it knew of the changed ones."""

@@ -10,7 +10,7 @@ from contextlib import redirect_stdout
 import pytest
 from rich.cells import cell_len
 
-from qingtian_cli import main
+from qingtian_cli.app import main
 from tests.samples import KILN, LAST_NIGHT, ON_THE_15TH, ON_THE_16TH, QT, ROOT, write
 
 

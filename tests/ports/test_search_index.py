@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from qingtian_adapters.index.tantivy import TantivyIndex
 from qingtian_core import DateRange, Scope
 from qingtian_core.search.chunks import Chunk, Part, Within, orders_of
+from qingtian_core.search.tokens import keys_in
 from tests.fakes import FakeSearchIndex, World
 from tests.strategies import any_questions, archives, budgets, files_of, topics
 
@@ -27,6 +28,7 @@ def chunk(file, text, scope=Scope.UNKNOWN):
         scope,
         " name ",
         (Part(0, "k", f" {text} ", ""),),
+        keys=f"name\n^name\n{keys_in(text.split())}",
     )
 
 
@@ -63,7 +65,9 @@ def test_hearsay_is_counted_apart_and_curated_chunks_can_be_asked_for(index):
 
 
 def test_it_gives_back_the_newest_chunks_that_have_every_key(index):
-    assert [astuple(each) for each in index.newest(["窑"], ANYWHERE, 9)] == [astuple(CHUNKS[4]), astuple(CHUNKS[2])]
+    assert [astuple(each)[:-1] for each in index.newest(["窑"], ANYWHERE, 9)] == [
+        astuple(CHUNKS[n])[:-1] for n in (4, 2)
+    ]
     assert (files(index.newest(["b a", "name"], ANYWHERE, 9)), files(index.newest(["a"], ANYWHERE, 2, 1))) == (
         [4, 3],
         [3, 2],

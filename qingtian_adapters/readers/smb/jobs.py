@@ -1,7 +1,9 @@
 """Lists one folder or reads one file: in one round trip if it is small, and otherwise page by page."""
 
+import struct
+
 from qingtian_adapters.readers.smb import messages
-from qingtian_adapters.readers.smb.faults import END_OF_FILE, NO_MORE_FILES, SUCCESS, problem_of
+from qingtian_adapters.readers.smb.faults import END_OF_FILE, NO_MORE_FILES, NOT_SMB, SUCCESS, problem_of
 from qingtian_adapters.readers.smb.messages import CREDIT_BYTES, JUST_OPENED, Entry, Message
 from qingtian_adapters.readers.smb.share import Job, Reply
 from qingtian_core import limits
@@ -25,7 +27,10 @@ def list_folder(path: str, page_bytes: int) -> Job[list[Entry] | Problem]:
     ending = next((reply for reply in (opened, *pages) if reply.status != SUCCESS), pages[-1])
     if ending.status != NO_MORE_FILES or ending is pages[0]:
         return problem_of(ending.status)
-    return [entry for page in pages[: pages.index(ending)] for entry in messages.entries_in(page.body)]
+    try:
+        return [entry for page in pages[: pages.index(ending)] for entry in messages.entries_in(page.body)]
+    except (struct.error, ValueError):
+        return NOT_SMB
 
 
 def read_file(path: str, page_bytes: int) -> Job[Content | Problem]:

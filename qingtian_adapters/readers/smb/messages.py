@@ -106,10 +106,14 @@ class Entry(NamedTuple):
 
 
 def entries_in(page: bytes) -> Iterator[Entry]:
+    """Raises `struct.error` or `ValueError` for a faulty page. A name that is cut short would be another file's."""
     position, step = struct.unpack_from("<2xH", page)[0] - _HEADER_BYTES, 1
     while step:
         step, written, changed, size, attributes, length, tag, file_id = _ENTRY.unpack_from(page, position)
-        name = page[position + _ENTRY.size : position + _ENTRY.size + length].decode("utf-16-le", "surrogatepass")
+        end = position + _ENTRY.size + length
+        if position < 0 or end > (position + step if step else len(page)):
+            raise ValueError("an entry overlaps the next, or the page's end")
+        name = page[position + _ENTRY.size : end].decode("utf-16-le", "surrogatepass")
         yield Entry(name, written, changed, size, attributes, tag, file_id)
         position += step
 
