@@ -1,18 +1,16 @@
 """Discovery, a large export and a growing transcript: `python -m benchmarks.agents [EXPORT_MIB]`."""
 
 import json
-import os
 import random
 import re
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from time import perf_counter, sleep
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from benchmarks.corpus import NOW, lines_of
-from benchmarks.date_question import milliseconds
+from benchmarks.timing import milliseconds, scratch_folder
 from qingtian_adapters import discover_agents, open_memory
 from tests.agents.homes import furnish
 from tests.agents.transcripts import claude, conversation, lines, node
@@ -86,11 +84,7 @@ def transcript(user: Path) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory(dir=".", prefix=".benchmark-") as name:
-        scratch = Path(name).resolve()
-        for variable in [each for each in os.environ if each.endswith(("_HOME", "_DIR", "_PROFILE"))]:
-            del os.environ[variable]
-        os.environ.update(HOME=str(scratch), QINGTIAN_HOME=str(scratch / "home"))
+    with scratch_folder() as scratch:
         memory_files(scratch)
         transcript(scratch)
         largest = int(sys.argv[1]) if sys.argv[1:] else 1024

@@ -9,7 +9,7 @@ from pathlib import Path
 from time import perf_counter, sleep
 
 from benchmarks.corpus import LAST_DAY, NOW, generate, lines_of
-from benchmarks.date_question import milliseconds
+from benchmarks.timing import milliseconds
 from qingtian_adapters import open_memory
 
 MIB = 1 << 20

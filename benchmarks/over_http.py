@@ -17,10 +17,17 @@ import mcp
 from mcp.client.streamable_http import streamable_http_client
 
 from benchmarks.corpus import NOW, generate
-from benchmarks.date_question import CALLS, QT, SIZES, ask
+from benchmarks.timing import QT
+from qingtian_adapters.mcp.tools import QUERY_TOOL
 
 QUESTION = "晴天，昨晚我们做到哪里？"
+SIZES, CALLS = (2_000, 20_000), 500
 CROWD, CROWD_CALLS = 32, 1_600
+
+
+async def ask(client: mcp.Client, name: str, question: str):
+    result = await client.call_tool("nothing" if name == "empty" else QUERY_TOOL, {"query": question})
+    return result.structured_content
 
 
 def start(stack: ExitStack, *command) -> str:

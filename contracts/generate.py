@@ -4,9 +4,12 @@ import ast
 import json
 from pathlib import Path
 
+import click
+
 from qingtian_adapters.api.openapi import document
 from qingtian_adapters.mcp.tools import INSTRUCTIONS, TOOLS
 from qingtian_adapters.schema import schema_of
+from qingtian_cli.app import main
 from qingtian_core import Answer, Code, Comparison, Verification
 
 FOLDER = Path(__file__).parent
@@ -21,6 +24,7 @@ def contracts() -> dict[str, str]:
         "verification.schema.json": _json({"title": "Qingtian verification", **schema_of(Verification)}),
         "comparison.schema.json": _json({"title": "Qingtian comparison", **schema_of(Comparison)}),
         "openapi.json": _json(document()),
+        "cli.md": _cli(),
         "error-codes.md": _error_codes(),
         "invariants.md": _invariants(),
     }
@@ -28,6 +32,19 @@ def contracts() -> dict[str, str]:
 
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, indent=2) + "\n"
+
+
+def commands(
+    command: click.Command = main, name: str = "qt", parent: click.Context | None = None
+) -> list[click.Context]:
+    context = click.Context(command, parent, name, terminal_width=110, max_content_width=110)
+    names = command.list_commands(context) if isinstance(command, click.Group) else []
+    return [context, *(each for sub in names for each in commands(command.get_command(context, sub), sub, context))]
+
+
+def _cli() -> str:
+    pages = (f"## {each.command_path}\n\n```text\n{each.get_help()}\n```\n" for each in commands())
+    return f"# Command reference\n\n{_GENERATED}\n\n" + "\n".join(pages)
 
 
 def _error_codes() -> str:

@@ -5,10 +5,8 @@ from datetime import timedelta
 import click
 
 from qingtian_adapters.audit_trail import AuditedCall, Sieve, find_call, trail_of
-from qingtian_adapters.config import ConfigFile, zone_named
 from qingtian_adapters.home import Home
-from qingtian_adapters.pace import moment
-from qingtian_cli.command import TEXT, Group, finish, json_flag
+from qingtian_cli.command import TEXT, Group, finish, json_flag, time_given
 from qingtian_cli.views.audit import call_view, trail_view
 from qingtian_core import Status
 
@@ -40,9 +38,7 @@ def list_calls(
       qt audit list --status failed --limit 10
     """
     home = Home.find()
-    first, last = (
-        moment(text, zone_named(ConfigFile(home.config).read().timezone)) if text else None for text in (since, until)
-    )
+    first, last = (time_given(text) if text else None for text in (since, until))
     if last and until and len(until) <= len("2026-09-15"):
         last += timedelta(days=1, milliseconds=-1)
     trail = trail_of(home.audit_log, limit, Sieve(first, last, credential, status))

@@ -5,17 +5,22 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from typing import Any, NoReturn, TypeVar
 
 import click
 
 from qingtian_adapters import Memory, open_memory
+from qingtian_adapters.config import ConfigFile, zone_named
 from qingtian_adapters.crashes import report_crash
+from qingtian_adapters.home import Home
+from qingtian_adapters.pace import moment
 from qingtian_adapters.passwords import AskPassword
 from qingtian_cli import terminal
 from qingtian_cli.progress import ProgressLine
-from qingtian_core import Problem, QingtianError, Refusal, Status
+from qingtian_core import Problem, QingtianError, Status
 from qingtian_core.admission import crash_problem
+from qingtian_core.outcomes import outcome_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 EXIT_CODES = {Status.FOUND: 0, Status.FAILED: 1, Status.REFUSED: 2, Status.PARTIAL: 3, Status.NO_MATCH: 4}
@@ -26,7 +31,7 @@ class Command(click.Command):
         try:
             super().invoke(ctx)
         except QingtianError as error:
-            _stop(Status.REFUSED if isinstance(error, Refusal) else Status.FAILED, error.problem, ctx)
+            _stop(outcome_of(error).status, error.problem, ctx)
         except (click.ClickException, BrokenPipeError):
             raise
         except Exception as error:  # noqa: BLE001 - a crash is `failed`, with no traceback unless asked for
@@ -81,6 +86,11 @@ def opened(
         open_memory(*locations, now=now, tz=tz, progress=progress, ask_password=ask or password_prompt) as memory,
     ):
         yield memory
+
+
+def time_given(text: str) -> datetime:
+    """Without an offset it is in the configured zone."""
+    return moment(text, zone_named(ConfigFile(Home.find().config).read().timezone))
 
 
 def password_prompt(account: str) -> str:

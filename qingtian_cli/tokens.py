@@ -5,13 +5,12 @@ from datetime import UTC, datetime, timedelta
 
 import click
 
-from qingtian_adapters.config import ConfigFile, zone_named
+from qingtian_adapters.config import ConfigFile
 from qingtian_adapters.credentials import CredentialsFile
 from qingtian_adapters.home import Home
-from qingtian_adapters.pace import moment
 from qingtian_adapters.wiring import stores_at
 from qingtian_cli import terminal
-from qingtian_cli.command import TEXT, Group, finish, json_flag
+from qingtian_cli.command import TEXT, Group, finish, json_flag, time_given
 from qingtian_core import Code, Refusal, Status
 from qingtian_core.masking import mask_name
 
@@ -117,7 +116,7 @@ def _expiry(home: Home, text: str | None) -> datetime | None:
     if length := re.fullmatch(r"([0-9]{1,5})([smhd])", text):
         expires = now + timedelta(**{_UNITS[length[2]]: int(length[1])})
     else:
-        expires = moment(text, zone_named(ConfigFile(home.config).read().timezone))
+        expires = time_given(text)
     if expires <= now:
         raise Refusal(Code.INVALID_ARGUMENT, "That expiry has passed. Give a later time, or a length such as 90d.")
     return expires

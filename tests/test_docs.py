@@ -1,14 +1,19 @@
 """The documentation's examples are run, and its lists are complete."""
 
+import os
 import re
 import shlex
+import shutil
+import subprocess
+from zipfile import ZipFile
 
 import click
 import pytest
 
+from contracts.generate import commands
 from qingtian_adapters.config import parse_config
 from qingtian_cli.app import main
-from tests.samples import ON_THE_15TH, ROOT
+from tests.samples import ON_THE_15TH, QT, ROOT
 
 
 def page(name):
@@ -54,13 +59,43 @@ def test_each_question_names_the_days_beside_it(qt):
             assert qt("when", question, "--now", ON_THE_15TH).stdout.partition(": ")[2] == days + "\n", question
 
 
-def test_every_command_and_flag_is_documented():
-    def walk(name, command):
-        if isinstance(command, click.Group):
-            return [word for sub, each in command.commands.items() for word in walk(f"{name} {sub}", each)]
-        return [name, *(flag.opts[0] for flag in command.params if isinstance(flag, click.Option))]
+def test_every_command_is_in_the_guide_and_has_an_example_in_its_help():
+    for each in commands():
+        assert each.command_path in page("docs/commands.md")
+        assert f"  {each.command_path} " in each.get_help().partition("\n")[2].replace("\n", " ")
 
-    assert [word for word in walk("qt", main) if word not in page("docs/commands.md")] == []
+
+def examples():
+    texts = [page(path) for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"), ROOT / "contracts/cli.md")]
+    blocks = (block for text in texts for block in re.findall("```(?:sh|text)\n(.*?)```", text, re.DOTALL))
+    return sorted({line for block in blocks for line in re.findall(r"(?m)^(?: {4})?(qt [^#&|$\n]*[^#&|$\s])", block)})
+
+
+@pytest.mark.parametrize("example", examples())
+def test_an_example_runs(qt, home, example):
+    """One that would serve, or reach a NAS or an agent, is only parsed."""
+    shutil.copytree(ROOT / "examples", home.parent / "notes")
+    qt("store", "add", home.parent / "notes", *["--name", "nas"] * bool(re.search(r"(store|name) nas", example)))
+    words = [os.path.expanduser(word) for word in shlex.split(example)[1:]]
+    if words[0] in ("serve", "mcp", "ui", "analyze") or "://" in example:
+        parent, command = click.Context(main), main
+        while isinstance(command, click.Group):
+            command = command.get_command(parent, words.pop(0))
+        assert command.make_context("qt", words).args == []
+        return
+    (home.parent / "synced/memory").mkdir(parents=True)
+    (home.parent / "Downloads").mkdir()
+    with ZipFile(home.parent / "Downloads/export.zip", "w") as export:
+        export.writestr("conversations.json", "[]")
+    if words[1:2] in (["rotate"], ["revoke"]):
+        qt("token", "create", words[2])
+    result = qt(*words)
+    assert result.exit_code in (0, 3, 4), result.output
+
+
+def test_the_shell_completes_commands():
+    words = {"_QT_COMPLETE": "bash_complete", "COMP_WORDS": "qt token ro", "COMP_CWORD": "2"}
+    assert subprocess.check_output(QT, cwd=ROOT, env=os.environ | words, text=True).strip() == "plain,rotate"
 
 
 def test_the_guides_ports_are_those_of_the_units_and_the_profile(qt):

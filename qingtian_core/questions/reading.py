@@ -18,7 +18,7 @@ from qingtian_core.questions.numbers import NUMBERS
 from qingtian_core.questions.rewriting import rewrite
 from qingtian_core.questions.rules import GRAMMAR
 from qingtian_core.questions.series import Series
-from qingtian_core.questions.subject import names_a_topic, subject_of
+from qingtian_core.questions.subject import IDEOGRAPHS, names_a_topic, subject_of
 from qingtian_core.questions.tokens import scan
 from qingtian_core.written import fold
 
@@ -62,8 +62,7 @@ class Reading:
         return self.days or tuple(self.date_range or ())
 
 
-_HAN = "\u3400-\u9fff"
-_HAS_HAN = regex(f"[{_HAN}]")
+_HAS_HAN = regex(f"[{IDEOGRAPHS}]")
 _HIDDEN = regex("[\u200b\u200e\u200f\u2060\ufeff]")
 _PASSED_OVER = {Kind.TIME_OF_DAY}
 _BRACKETS = set("()[]【】「」“”\"'`?？。.!")

@@ -9,9 +9,9 @@ from qingtian_core.questions.tokens import Token
 SOFT, FAINT = "\x01", "\x02"
 """Each marks the character or word after it: as a filler that may be part of a word, or as a word about records."""
 
-_HAN = "\u3400-\u9fff"
+IDEOGRAPHS = "\u3400-\u9fff"
 _WORD = regex(
-    rf"(?<![{SOFT}{FAINT}\w])[^\W{_HAN}]{{2}}|(?<=[{_HAN}])[^\W{_HAN}]{{2}}|(?<![{SOFT}{FAINT}])[{_HAN}]{{2}}"
+    rf"(?<![{SOFT}{FAINT}\w])[^\W{IDEOGRAPHS}]{{2}}|(?<=[{IDEOGRAPHS}])[^\W{IDEOGRAPHS}]{{2}}|(?<![{SOFT}{FAINT}])[{IDEOGRAPHS}]{{2}}"
 )
 # A clause that says where to look, or where not to, names no topic.
 _PLACE = "(?:nas|chatgpt|qingtian|memory)[a-z0-9/ ]*"
