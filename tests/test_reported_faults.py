@@ -10,6 +10,7 @@ import pytest
 
 from qingtian_adapters import open_memory
 from qingtian_core import Status
+from qingtian_core.ports import Content
 from tests.fakes import World
 from tests.samples import KILN, LAST_NIGHT, ON_THE_16TH, QT, ROOT, quoted, write
 
@@ -145,3 +146,18 @@ def test_copies_in_recycle_bins_and_backups_are_never_quoted_and_never_a_gap(tmp
     copies = {f"{folder}/2031-04-09.{kind}": "stale" for folder in bins for kind in ("md", "pdf")}
     answer = answer_from(tmp_path, {"2031-01-01.md": "text", **copies}, "昨天")
     assert (answer.status, answer.gaps, answer.skipped, answer.related) == (Status.NO_MATCH, (), (), None)
+
+
+def test_a_file_that_is_caught_empty_while_it_is_saved_is_read_again_even_with_no_index():
+    world = World.of({"2026-09-14.md": b"saved", "2026-09-01.md": b"other"})
+    read, caught = world.reader.read, []
+
+    def mid_save(paths, timeout):
+        caught.append(paths)
+        return [
+            (path, Content(b"", 0) if "14" in path and len(caught) == 1 else each)
+            for path, each in read(paths, timeout)
+        ]
+
+    world.reader.read = mid_save
+    assert world.ask("2026-09-14").status == "found"

@@ -51,6 +51,7 @@ class Upkeep:
         self._unread: dict[str, File] = {}
         self._failed: dict[str, File] = {}
         self._absences: dict[str, int] = {}
+        self._believed_blank: dict[str, float] = {}
         self._gone: list[str] | None = None
         """What the index should forget. None until it has been compared with a whole listing."""
 
@@ -101,7 +102,7 @@ class Upkeep:
             self._take_in(self._list(pace, must_stop))
             self._follow_settings(pace, must_stop)
             self._read_unread(pace, must_stop)
-            self._absences = {p: n + 1 for p, n in self._absences.items() if n + 1 < _ABSENCES and self._is_absent(p)}
+            self._count_absences()
             if not self._absences or pause is None or pace.patience() == 0:
                 break
             pace.pause(pause)
@@ -147,6 +148,12 @@ class Upkeep:
         """Notes that a file which had content seems to have lost it."""
         self._absences.setdefault(path, 0)
         self._in_step = False
+
+    def _count_absences(self) -> None:
+        absent = {path: count + 1 for path, count in self._absences.items() if self._is_absent(path)}
+        self._absences = {path: count for path, count in absent.items() if count < _ABSENCES}
+        believed = (path for path in absent.keys() - self._absences.keys() if path in self.catalogue.paths)
+        self._believed_blank |= {path: self.catalogue.held(path).modified for path in believed}
 
     def _is_absent(self, path: str) -> bool:
         held, hole = self.catalogue.get(path), self.catalogue.holes.get(path)
@@ -257,8 +264,11 @@ class Upkeep:
             self._fail(file, fault.problem, last_known)
             return
         self.catalogue.hold(file.path, Held(file.stamp, file.modified, fresh.profile, fresh.fingerprint))
-        if fresh.profile.is_blank and not last_known.is_blank:
-            self._doubt(file.path)
+        if fresh.profile.is_blank and self._believed_blank.get(file.path) != file.modified:
+            # The index may have lost what the file held, so one that is being written is doubted in any case.
+            is_unsettled = file.stamp is None or (isinstance(content, Content) and len(content.data) != file.size)
+            if is_unsettled or not last_known.is_blank:
+                self._doubt(file.path)
 
     def _card_for(self, file: File, content: Content | Problem, card: Card | None, pace: Pace) -> Card:
         if isinstance(content, Problem):

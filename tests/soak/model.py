@@ -37,6 +37,7 @@ class Shelf:
         with self.lock:
             note = self.chance.choice([each for each in self.notes if not each.is_restless])
             kind = self.chance.choice(("create", "delete", "rename", "move to another day", "reword", "sly"))
+            kind = "reword" if kind == "sly" and self.name == "nas" else kind  # SMB shows no sign of it.
             if kind == "create" and len(self.notes) < 30:
                 self.create()
             elif kind == "delete" and len(self.notes) > 8:
