@@ -17,6 +17,7 @@ from time import perf_counter, sleep
 
 import anyio
 import mcp
+from mcp.client.stdio import stdio_client
 
 from benchmarks.corpus import NOW
 from benchmarks.shapes import SHAPES, generate
@@ -67,7 +68,7 @@ class Run:
     async def started(self, stack: AsyncExitStack, who: str, command: list[str]) -> tuple[mcp.Client, str]:
         before, started = set(children()), perf_counter()
         server = mcp.StdioServerParameters(command=command[0], args=command[1:], env=dict(os.environ))
-        client = await stack.enter_async_context(mcp.Client(server, mode="legacy"))
+        client = await stack.enter_async_context(mcp.Client(stdio_client(server, subprocess.DEVNULL), mode="legacy"))
         self.taken["handshake"][who].append((perf_counter() - started) * 1000)
         await client.list_tools()
         return client, (set(children()) - before).pop()
@@ -106,6 +107,9 @@ class Run:
                     for who in sorted(servers.keys() - {"empty"}):
                         await self.ask(servers[who][0], who, word, f"warm search, {kind} word")
             self.taken["memory, MB"] |= {who: [resident_megabytes(pid)] for who, (_, pid) in servers.items()}
+            self.taken["memory without mapped files, MB"] |= {
+                who: [resident_megabytes(pid, mapped=False)] for who, (_, pid) in servers.items()
+            }
             for word in ("zebrafish", "quokka", "narwhal", "gryphon", "wombat"):
                 await self.after_a_change(servers, word)
 

@@ -48,7 +48,8 @@ def children(pid: object = "self") -> list[str]:
     return [child for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()]
 
 
-def resident_megabytes(pid: object) -> float:
-    """Its children's too."""
-    pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6 + sum(map(resident_megabytes, children(pid)))
+def resident_megabytes(pid: object, *, mapped: bool = True) -> float:
+    """Its children's too. The kernel can take back the pages of `mapped` files at any time."""
+    resident, of_files = map(int, Path(f"/proc/{pid}/statm").read_text().split()[1:3])
+    own = (resident if mapped else resident - of_files) * os.sysconf("SC_PAGE_SIZE") / 1e6
+    return own + sum(resident_megabytes(child, mapped=mapped) for child in children(pid))

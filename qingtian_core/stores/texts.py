@@ -24,7 +24,7 @@ _LASTING = {
     Code.DOCUMENT_BROKEN,
     Code.FILE_TOO_LARGE,
 }
-_LARGE_BYTES = 32 * 1024
+_LARGE_CHARACTERS = 32 * 1024
 _KEPT = {False: 32, True: 3}
 """How many small and how many large texts stay in memory. Daily notes must not push out a long log."""
 
@@ -64,7 +64,7 @@ class Texts:
     def outlined(self, path: str, data: bytes, pace: Pace, *, seen_before: bool) -> tuple[Text, bool]:
         """A text that may lack its lines, and whether it had to be parsed."""
         digest = sha256(data).hexdigest()
-        if text := self._in_memory(path, data, digest):
+        if text := self._in_memory(path, digest):
             return text, False
         known = self._known(path, digest) if seen_before else None
         return Text(known, []) if known else self._parse(path, data, digest, pace), known is None
@@ -72,7 +72,7 @@ class Texts:
     def text(self, path: str, data: bytes, pace: Pace, *, keep: bool = True) -> tuple[Text, bool]:
         """The text, and whether it had to be parsed."""
         digest = sha256(data).hexdigest()
-        if text := self._in_memory(path, data, digest):
+        if text := self._in_memory(path, digest):
             return text, False
         record = self._known(path, digest)
         if record and not record.problem:
@@ -80,7 +80,8 @@ class Texts:
         else:
             text = Text(record, []) if record else self._parse(path, data, digest, pace)
         if keep:
-            large = len(data) > _LARGE_BYTES
+            large = sum(map(len, text.lines)) > _LARGE_CHARACTERS  # A document's bytes say little of its text.
+            self._recent[not large].pop(path, None)
             recent = self._recent[large]
             recent.pop(path, None)
             recent[path] = text
@@ -91,8 +92,8 @@ class Texts:
     def forget(self) -> None:
         self._recent = {False: {}, True: {}}
 
-    def _in_memory(self, path: str, data: bytes, digest: str) -> Text | None:
-        text = self._recent[len(data) > _LARGE_BYTES].get(path)
+    def _in_memory(self, path: str, digest: str) -> Text | None:
+        text = self._recent[False].get(path) or self._recent[True].get(path)
         return text if text and text.record.sha256 == digest else None
 
     def _known(self, path: str, digest: str) -> Record | None:

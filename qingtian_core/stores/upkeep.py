@@ -257,6 +257,8 @@ class Upkeep:
     def _take(self, file: File, content: Content | Problem, card: Card | None, fresh: Card | None, pace: Pace) -> None:
         """`card` is what the index knew of it, and `fresh` what the crew has just put there."""
         last_known = card.profile if card else BLANK
+        if file.size and isinstance(content, Content) and not content.data:  # It was emptied after it was listed.
+            file, fresh = evolve(file, stamp=None), None
         self._texts.parsed += fresh is not None
         try:
             fresh = evolve(fresh, profile=shared(fresh.profile)) if fresh else self._card_for(file, content, card, pace)
@@ -266,8 +268,7 @@ class Upkeep:
         self.catalogue.hold(file.path, Held(file.stamp, file.modified, fresh.profile, fresh.fingerprint))
         if fresh.profile.is_blank and self._believed_blank.get(file.path) != file.modified:
             # The index may have lost what the file held, so one that is being written is doubted in any case.
-            is_unsettled = file.stamp is None or (isinstance(content, Content) and len(content.data) != file.size)
-            if is_unsettled or not last_known.is_blank:
+            if file.stamp is None or not last_known.is_blank:
                 self._doubt(file.path)
 
     def _card_for(self, file: File, content: Content | Problem, card: Card | None, pace: Pace) -> Card:
