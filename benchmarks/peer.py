@@ -22,6 +22,7 @@ from mcp.client.stdio import stdio_client
 from benchmarks.corpus import NOW
 from benchmarks.shapes import SHAPES, generate
 from benchmarks.timing import EMPTY_SERVER, QT, children, p50_p95, resident_megabytes, scratch_folder, times
+from qingtian_adapters import open_memory
 from qingtian_adapters.mcp.tools import QUERY_TOOL
 
 RUNS = (
@@ -46,7 +47,11 @@ class Run:
         sleep(2.5)
 
     def word(self, kind: str) -> str:
-        return self.words[self.chance.choice(RANKS[kind])]
+        """A made-up word can happen to be a filler or a date, which would be no search."""
+        word = self.words[self.chance.choice(RANKS[kind])]
+        with open_memory() as memory:
+            reading = memory.when(word)
+        return word if reading.kind == "none" and reading.subject == word else self.word(kind)
 
     def command(self, measure: str, who: str, *arguments: object) -> None:
         program = QT if who == "ours" else self.qmd
@@ -100,10 +105,10 @@ class Run:
             for question in ("昨晚", "昨晚", self.word("common")):
                 while (await self.ask(ours, "ours", question, None))["status"] != "found":
                     pass
-            for _ in range(CALLS):
+            for words in [{kind: self.word(kind) for kind in RANKS} for _ in range(CALLS)]:
                 await self.ask(ours, "ours", "昨晚", "warm date question")
                 await self.ask(servers["empty"][0], "empty", "", "warm date question")
-                for kind, word in ((kind, self.word(kind)) for kind in RANKS):
+                for kind, word in words.items():
                     for who in sorted(servers.keys() - {"empty"}):
                         await self.ask(servers[who][0], who, word, f"warm search, {kind} word")
             self.taken["memory, MB"] |= {who: [resident_megabytes(pid)] for who, (_, pid) in servers.items()}

@@ -266,10 +266,10 @@ class Upkeep:
             self._fail(file, fault.problem, last_known)
             return
         self.catalogue.hold(file.path, Held(file.stamp, file.modified, fresh.profile, fresh.fingerprint))
-        if fresh.profile.is_blank and self._believed_blank.get(file.path) != file.modified:
-            # The index may have lost what the file held, so one that is being written is doubted in any case.
-            if file.stamp is None or not last_known.is_blank:
-                self._doubt(file.path)
+        # The index may have lost what the file held, so one that is being written is doubted in any case.
+        may_be_mid_save = file.stamp is None or not last_known.is_blank
+        if fresh.profile.is_blank and may_be_mid_save and self._believed_blank.get(file.path) != file.modified:
+            self._doubt(file.path)
 
     def _card_for(self, file: File, content: Content | Problem, card: Card | None, pace: Pace) -> Card:
         if isinstance(content, Problem):
