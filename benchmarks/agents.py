@@ -2,33 +2,36 @@
 
 import json
 import random
-import re
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from time import perf_counter, sleep
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from benchmarks.corpus import NOW, lines_of
-from benchmarks.timing import milliseconds, scratch_folder
+from benchmarks.timing import QT, milliseconds, resident_megabytes, scratch_folder
 from qingtian_adapters import discover_agents, open_memory
 from tests.agents.homes import furnish
 from tests.agents.transcripts import claude, conversation, lines, node
 
 MIB = 1 << 20
 TURNS = 20
-_MEASURED = """
-import atexit, sys, qingtian_cli.launch
-atexit.register(lambda: print(open("/proc/self/status").read(), file=sys.stderr))
-qingtian_cli.launch.run()
-"""
 
 
-def run(*arguments: object) -> tuple[float, float]:
-    """A new process's seconds, and its peak resident megabytes, mapped files included."""
-    started = perf_counter()
-    done = subprocess.run([sys.executable, "-c", _MEASURED, *map(str, arguments)], capture_output=True, check=True)
-    return perf_counter() - started, int(re.findall(rb"VmHWM:\s*([0-9]+)", done.stderr)[-1]) * 1024 / 1e6
+def run(*arguments: object) -> tuple[float, float, float]:
+    """A new process's seconds, and its peak megabytes with mapped files and without."""
+    started, peaks = perf_counter(), (0.0, 0.0)
+    with subprocess.Popen([*QT, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as qt:
+        while qt.poll() is None:
+            with suppress(OSError):
+                peaks = (
+                    max(peaks[0], resident_megabytes(qt.pid)),
+                    max(peaks[1], resident_megabytes(qt.pid, mapped=False)),
+                )
+            sleep(0.02)
+    assert qt.returncode == 0
+    return perf_counter() - started, *peaks
 
 
 def memory_files(user: Path) -> None:
@@ -58,9 +61,10 @@ def export(path: Path, size: int) -> None:
             written += file.write(("," * (written > 1) + text).encode())
         file.write(b"]")
     sleep(3)
-    seconds, peak = run("index", "--from", path)
+    seconds, peak, own = run("index", "--from", path)
     asked = run("query", "2026-09-14", "--from", path)[0]
-    print(f"export of {size // MIB} MiB: indexed in {seconds:.0f} s, peak {peak:.0f} MB; then qt query {asked:.2f} s")
+    print(f"export of {size // MIB} MiB: indexed in {seconds:.0f} s, then qt query in {asked:.2f} s", flush=True)
+    print(f"  peak {peak:.0f} MB, and {own:.0f} MB without mapped files", flush=True)
 
 
 def transcript(user: Path) -> None:
