@@ -94,7 +94,13 @@ def test_04_fallback_finds_the_nearest(archive, question, window, data):
     """It returns the latest day with a record before the asked range, within its window, and accounts for every
     day in between. A hit behind a day that could not be read is `partial`."""
     world = World.of(files_of(archive))
-    could_be_unread = _break_some(world, archive, data)
+    broken, asked_is_unread = _break_some(world, archive, data), data.draw(st.booleans())
+    if asked_is_unread:
+        world.reader.files[f"unread-{question.days[0]}.md"] = b"\0"
+
+    def could_be_unread(day):
+        return broken(day) or (asked_is_unread and day == question.days[0])
+
     answer = world.ask(question.text, fallback_days=window)
     if answer.fallback is None:
         assert answer.items
