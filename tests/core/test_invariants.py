@@ -219,6 +219,9 @@ def test_09_the_index_is_only_a_cache(tmp_path_factory, home, settled, archive, 
     shutil.rmtree(home / "index", ignore_errors=True)
     from_the_files = ask()
     assert ask() == from_the_files
+    for index in home.glob("index/*.sqlite"):  # Damage that still reads as a well-formed row.
+        index.write_bytes(index.read_bytes().replace(b'"2026-0', b'"2025-0'))
+    assert ask() == from_the_files
     for index in sorted(filter(Path.is_file, home.glob("index/**/*"))):
         data = bytearray(index.read_bytes())
         in_use = [at for at, byte in enumerate(data) if byte]
@@ -234,11 +237,12 @@ def test_09_the_index_is_only_a_cache(tmp_path_factory, home, settled, archive, 
 @given(archives, questions, st.sampled_from(["UTC", "Pacific/Kiritimati", "America/Adak"]))
 def test_10_the_core_is_pure(archive, question, machine_zone):
     """`now` and the zone are arguments. The machine's clock, zone and locale never reach the core."""
-    expected = to_data(World.of(files_of(archive)).ask(question.text))
+    asked = question.text, "2026-09-30"  # The second looks back from today, whichever day that is.
+    expected = [to_data(World.of(files_of(archive)).ask(each)) for each in asked]
     elsewhere = World.of(files_of(archive), pace=FakePace(NOW.astimezone(UTC)))
     try:
         with patch.dict(os.environ, TZ=machine_zone, LC_ALL="C"), patch("time.time", side_effect=pytest.fail):
             time.tzset()
-            assert to_data(elsewhere.ask(question.text)) == expected
+            assert [to_data(elsewhere.ask(each)) for each in asked] == expected
     finally:
         time.tzset()
