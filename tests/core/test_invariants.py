@@ -238,7 +238,8 @@ def test_09_the_index_is_only_a_cache(tmp_path_factory, home, settled, archive, 
 def test_10_the_core_is_pure(archive, question, machine_zone):
     """`now` and the zone are arguments. The machine's clock, zone and locale never reach the core."""
     asked = question.text, "2026-09-30"  # The second looks back from today, whichever day that is.
-    expected = [to_data(World.of(files_of(archive)).ask(each)) for each in asked]
+    here = World.of(files_of(archive))
+    expected = [to_data(here.ask(each)) for each in asked]
     elsewhere = World.of(files_of(archive), pace=FakePace(NOW.astimezone(UTC)))
     try:
         with patch.dict(os.environ, TZ=machine_zone, LC_ALL="C"), patch("time.time", side_effect=pytest.fail):
