@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import partial
+from math import inf
 from threading import Event, Lock
 
 from attrs import evolve
@@ -37,6 +38,8 @@ from qingtian_core.service import Service
 from qingtian_core.stores.crew import NoCrew
 from qingtian_core.stores.shelf import Shelf
 from qingtian_core.stores.store import Store
+
+_CHAT_SHARD_BYTES = 40_000_000
 
 
 def open_memory(
@@ -74,10 +77,11 @@ def open_memory(
             reader = agent_reader(store, index_file(home.index, store.location, store.layout, "said"), added=added)
         rules = store.project, only_project, conventions.date_order, described.agent and described.agent.rules
         path = index_file(home.index, store.location, *rules)
-        # An export must be read in little memory, and each helper would add to that.
+        # An export must be read in little memory, which each helper and each large merge would add to.
+        search = TantivyIndex(path.with_suffix(".search"), _CHAT_SHARD_BYTES if described.of_chats else inf)
         crew = NoCrew() if described.of_chats else Processes(described, path)
         index = SqliteIndex(path) if added else NoIndex()
-        return Shelf(described, reader, parser, index, TantivyIndex(path.with_suffix(".search")), tokeniser, crew)
+        return Shelf(described, reader, parser, index, search, tokeniser, crew)
 
     def start_call(urgent: bool) -> CallPace:
         return CallPace(clock(), config.deadline_seconds, served and urgent, progress, closing)

@@ -1,9 +1,9 @@
 """Chunks in tantivy: how they are stored and found. None of tantivy's own scoring or query syntax is used."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from tantivy import DocAddress, Document, FieldType, Index, Occur, Query, SchemaBuilder
@@ -38,7 +38,7 @@ class Postings:
         writer = self._index.writer(_WRITER_BYTES, 1)
         try:
             for file in dropped:
-                writer.delete_documents_by_query(Query.term_query(_SCHEMA, "file", file, "basic"))
+                writer.delete_documents_by_query(_of_file(file))
             for chunk in added:
                 writer.add_document(_document(chunk))
             writer.commit()
@@ -56,10 +56,15 @@ class Postings:
         hits = self._searcher.search(query, limit, count=False, order_by_field="order", offset=offset).hits
         return [self._chunk_at(address.segment_ord, address.doc) for _, address in hits]
 
-    def heaviest(self, weights: Mapping[str, int], within: Within, limit: int) -> Sequence[Chunk]:
-        hits = self._searcher.search(_weighing(weights, within), limit + 1, count=False).hits
-        left_out = hits[limit][0] if len(hits) > limit else 0
-        return [self._chunk_at(address.segment_ord, address.doc) for weight, address in hits if weight > left_out]
+    def holds(self, file: int) -> bool:
+        return bool(self._searcher.search(_of_file(file), 1, count=False).hits)
+
+    def heaviest(
+        self, weights: Mapping[str, int], within: Within, limit: int
+    ) -> list[tuple[float, Callable[[], Chunk]]]:
+        """Each weight, and a way to load its chunk."""
+        hits = self._searcher.search(_weighing(weights, within), limit, count=False).hits
+        return [(weight, partial(self._chunk_at, address.segment_ord, address.doc)) for weight, address in hits]
 
     def reaching(self, weights: Mapping[str, int], least: int, within: Within) -> Iterator[Chunk]:
         query, limit = _weighing(weights, within), 32
@@ -88,6 +93,10 @@ _ANYWHERE = Within()
 
 def _term(key: str) -> str:
     return key.replace(" ", "_")
+
+
+def _of_file(file: int) -> Query:
+    return Query.term_query(_SCHEMA, "file", file, "basic")
 
 
 def _having(key: str, within: Within) -> Query:

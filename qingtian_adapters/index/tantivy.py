@@ -10,6 +10,7 @@ import shutil
 from array import array
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from hashlib import blake2s
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,17 +18,18 @@ from qingtian_adapters.home import make_private_folder, write_private
 from qingtian_core.search.chunks import Chunk, ChunksOf, Within
 
 if TYPE_CHECKING:
-    from qingtian_adapters.index.postings import Postings
+    from qingtian_adapters.index.shards import Shards
 
 _LOCK_SECONDS = 2
 _SEAL, _SEGMENTS = "seal", "segments"
 
 
 class TantivyIndex:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, shard_bytes: float = inf) -> None:
+        """Smaller shards bound the memory for indexing, and make a search slower."""
+        self._folder, self._shard_bytes = folder, shard_bytes
         self._segments = str(folder / _SEGMENTS)
-        self._postings: Postings | None = None
+        self._postings: Shards | None = None
         self._files = array("Q")
         self._generation = 0
         self._state: bytes | None = None
@@ -53,7 +55,7 @@ class TantivyIndex:
                 OSError,
                 ValueError,
             ):  # tantivy reports a full disk as ValueError, and filelock a timeout as OSError.
-                self._hold(_postings(None), array("Q"), None)
+                self._hold(_postings(None, inf), array("Q"), None)
         self._change(files, chunks_of)
 
     def count(self, key: str | None, within: Within) -> int:
@@ -71,7 +73,7 @@ class TantivyIndex:
     def close(self) -> None:
         self._hold(None, array("Q"), None)
 
-    def _hold(self, postings: "Postings | None", files: "array[int]", state: bytes | None) -> None:
+    def _hold(self, postings: "Shards | None", files: "array[int]", state: bytes | None) -> None:
         self._postings, self._files, self._generation, self._state = postings, files, sum(files), state
 
     def _open(self) -> None:
@@ -79,7 +81,7 @@ class TantivyIndex:
         try:
             sealed, state = (self._folder / _SEAL).read_bytes(), self._state_now()
             if sealed[:32] == _digest(state + sealed[32:]):
-                postings = _postings(self._segments)
+                postings = _postings(self._segments, self._shard_bytes)
                 if self._state_now() == state:
                     self._hold(postings, array("Q", sealed[32:]), state)
         except (OSError, ValueError):
@@ -91,13 +93,13 @@ class TantivyIndex:
             if os.path.lexists(self._segments):
                 shutil.rmtree(self._segments)
             os.mkdir(self._segments, 0o700)
-            self._hold(_postings(self._segments), array("Q"), b"")
+            self._hold(_postings(self._segments, self._shard_bytes), array("Q"), b"")
         try:
             self._change(files, chunks_of)
         except BaseException:
             self.close()
             raise
-        for entry in os.scandir(self._segments):
+        for entry in _files_in(self._segments):
             if entry.stat().st_mode & 0o077:
                 os.chmod(entry, 0o600)
         self._state, listed = self._state_now(), self._files.tobytes()
@@ -119,18 +121,22 @@ class TantivyIndex:
 
     def _state_now(self) -> bytes:
         try:
-            with os.scandir(self._segments) as entries:
-                statuses = [(entry.name, entry.stat()) for entry in entries if not entry.name.endswith(".lock")]
+            files = (entry for entry in _files_in(self._segments) if not entry.name.endswith(".lock"))
+            statuses = [(entry.path.removeprefix(self._segments), entry.stat()) for entry in files]
         except OSError:
             return b"missing"
         return ascii(sorted((name, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for name, s in statuses)).encode()
 
 
-def _postings(folder: str | None) -> "Postings":
-    """tantivy loads on first use: a question about a date needs none of it."""
-    from qingtian_adapters.index.postings import Postings
+def _files_in(segments: str) -> list[os.DirEntry[str]]:
+    return [entry for shard in os.listdir(segments) for entry in os.scandir(f"{segments}/{shard}")]
 
-    return Postings(folder)
+
+def _postings(folder: str | None, shard_bytes: float) -> "Shards":
+    """tantivy loads on first use: a question about a date needs none of it."""
+    from qingtian_adapters.index.shards import Shards
+
+    return Shards(folder, shard_bytes)
 
 
 def _digest(data: bytes) -> bytes:

@@ -45,11 +45,12 @@ def files(chunks):
     return [each.file for each in chunks]
 
 
-@pytest.fixture(params=["scan", "on disk", "in memory"])
+@pytest.fixture(params=["scan", "on disk", "in memory", "in shards"])
 def index(request, tmp_path):
     if request.param == "in memory":
         (tmp_path / "search").write_text("in the way")
-    index = FakeSearchIndex() if request.param == "scan" else TantivyIndex(tmp_path / "search")
+    shard_bytes = 1 if request.param == "in shards" else 1e9
+    index = FakeSearchIndex() if request.param == "scan" else TantivyIndex(tmp_path / "search", shard_bytes)
     assert index.generation() == 0
     fill(index, CHUNKS)
     yield index
