@@ -65,8 +65,8 @@ class Run:
         self.command("first index", "qmd", "collection", "add", self.theirs, "--name", "notes")
         self.command("first index", "ours", "store", "add", self.ours)
         for word in (self.word("common") for _ in range(COMMANDS if self.qmd else 2)):
-            self.command("CLI search", "qmd", "search", word)
-            self.command("CLI search", "ours", "query", word)
+            self.command("CLI search", "qmd", "search", word, "-n", str(RESULTS))
+            self.command("CLI search", "ours", "query", word, "--max-items", str(RESULTS))
             self.command("CLI date question", "ours", "query", "last-night", "--now", NOW)
         self.taken["CLI date question"]["qmd"] = self.taken["CLI search"]["qmd"]
 
@@ -89,6 +89,9 @@ class Run:
         if measure:
             self.taken[measure][who].append((perf_counter() - started) * 1000)
             assert not result.is_error, result.content
+            if "search" in measure:
+                hits = result.structured_content["results" if who == "qmd" else "items"]
+                self.taken[f"{measure}: results"][who].append(len(hits))
         return result.structured_content
 
     async def over_mcp(self) -> None:
@@ -133,7 +136,9 @@ class Run:
         for measure, by_whom in self.taken.items():
             ours, others = by_whom["ours"], {who: each for who, each in by_whom.items() if who != "ours" and each}
             shown = {who: p50_p95(each) if each[1:] else f"{each[0]:.0f}" for who, each in by_whom.items() if each}
-            beside = (f"{who} {shown[who]} ({median(each) / median(ours):.2f}x ours)" for who, each in others.items())
+            beside = (
+                f"{who} {shown[who]} ({median(each) / (median(ours) or 1):.2f}x ours)" for who, each in others.items()
+            )
             print(f"  {measure}: {'; '.join([shown['ours'], *beside])}", flush=True)
 
 

@@ -134,9 +134,10 @@ def index(shelves: Sequence[Shelf], pace: Pace, rebuild: bool = False, search: b
 
 def _index(shelf: Shelf, pace: Pace, rebuild: bool, search: bool) -> tuple[StoreCount, list[Gap]]:
     with shelf.turns.taken():
-        parsed_before, shelf.cache.problem = shelf.texts.parsed, None
+        shelf.cache.problem = None
         if rebuild:
             shelf.forget()
+        parsed_before = shelf.parsed
     while True:  # It lets go of the store whenever a question is waiting.
         with shelf.turns.taken():
             shelf.refresh(pace, give_way=True)
@@ -146,8 +147,6 @@ def _index(shelf: Shelf, pace: Pace, rebuild: bool, search: bool) -> tuple[Store
             catalogue = shelf.catalogue
             undated = sum(not catalogue.held(path).profile.slots for path in catalogue.paths)
             newest = next(catalogue.days_back_from(date.max), None)
-            count = StoreCount(
-                shelf.store.name, len(catalogue.paths), undated, shelf.texts.parsed - parsed_before, newest
-            )
+            count = StoreCount(shelf.store.name, len(catalogue.paths), undated, shelf.parsed - parsed_before, newest)
             gaps = [hole.gap for _, hole in sorted(catalogue.holes.items())]
             return count, gaps + [indexing_gap(shelf.store)] * bool(shelf.unread)

@@ -1,4 +1,4 @@
-"""Checks an installed Qingtian: `python installed.py base|all RECORDS`. It imports nothing from the checkout."""
+"""Checks an installed Qingtian: `python -P installed.py base|all RECORDS`. It imports nothing from the checkout."""
 
 import os
 import re

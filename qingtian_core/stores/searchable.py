@@ -1,6 +1,7 @@
 """Keeps a store's search index derived from its catalogue. It is used only when their generations agree."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import takewhile
 
 from qingtian_core.ports import Pace, Reader
 from qingtian_core.search.chunks import Chunk, SearchIndex, chunks_of
@@ -40,11 +41,10 @@ class Searchable:
     ) -> Iterator[tuple[int, Sequence[Chunk]]]:
         paths.sort(key=lambda path: -upkeep.catalogue.held(path).modified)
         batches = (paths[start : start + _BATCH] for start in range(0, len(paths), _BATCH))
-        jobs = (Job(*read) for batch in batches for read in self._reader.read(batch, pace.timeout))
+        every = (Job(*read) for batch in batches for read in self._reader.read(batch, pace.timeout))
+        jobs = takewhile(lambda _: not must_stop(), every)  # What is under way is kept, or a long log never would be.
         size = sum(_DAY_BYTES * len(upkeep.catalogue.held(path).profile.slots) for path in paths)
         for done, (job, made) in enumerate(self._crew.share(chunks_for, jobs, len(paths), size, self._cache), start=1):
-            if must_stop():
-                return
             pace.progress(f"{upkeep.name} for search", done, len(paths))
             if made and upkeep.catalogue.holds(job.path, made[0]):
                 yield made

@@ -65,6 +65,10 @@ class Shelf:
         return self._upkeep.unread
 
     @property
+    def parsed(self) -> int:
+        return self._upkeep.parsed
+
+    @property
     def unlisted(self) -> list[Gap]:
         return self._upkeep.unlisted
 

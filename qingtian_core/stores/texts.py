@@ -59,7 +59,6 @@ class Texts:
         self._parser = parser
         self._cache = cache
         self._recent: dict[bool, dict[str, Text]] = {False: {}, True: {}}
-        self.parsed = 0
 
     def outlined(self, path: str, data: bytes, pace: Pace, *, seen_before: bool) -> tuple[Text, bool]:
         """A text that may lack its lines, and whether it had to be parsed."""
@@ -102,7 +101,6 @@ class Texts:
 
     def _parse(self, path: str, data: bytes, digest: str, pace: Pace) -> Text:
         record = Record(digest, named_day=self._cache.notebooks.day_named(path), binding=self._cache.binding_of(path))
-        self.parsed += 1
         try:
             return Text(*parse(path, data, record, self._store, self._parser, _seconds(pace)))
         except Fault as fault:

@@ -43,6 +43,8 @@ class Upkeep:
         self._store, self._reader, self._parser, self._texts, self._cache = store, reader, parser, texts, cache
         self._settings = NotebookSettings(reader)
         self.name = store.name
+        self.parsed = 0
+        """How many new or changed files it has met."""
         self.catalogue = Catalogue(store)
         self.unlisted: list[Gap] = []
         self.file_digest: Callable[[str], str | None] = lambda path: None
@@ -259,7 +261,7 @@ class Upkeep:
         last_known = card.profile if card else BLANK
         if file.size and isinstance(content, Content) and not content.data:  # It was emptied after it was listed.
             file, fresh = evolve(file, stamp=None), None
-        self._texts.parsed += fresh is not None
+        self.parsed += fresh is not None
         try:
             fresh = evolve(fresh, profile=shared(fresh.profile)) if fresh else self._card_for(file, content, card, pace)
         except Fault as fault:
@@ -276,6 +278,7 @@ class Upkeep:
             raise Fault.of(content)
         text, parsed = self._texts.outlined(file.path, content.data, pace, seen_before=card is not None)
         fresh = Card(file.stamp, text.profile, text.record.fingerprint)
+        self.parsed += parsed
         if parsed or card != fresh:
             self._cache.add(file.path, fresh, text.record)
         return fresh

@@ -7,6 +7,7 @@ import pytest
 from attrs import evolve
 
 from qingtian_adapters import crew, open_memory
+from qingtian_adapters.pace import CallPace
 from qingtian_adapters.parsers.helper import Helper, Overwhelmed
 from tests.agents.homes import codex_store
 from tests.samples import ON_THE_15TH, ROOT, TWO_RECORDS, write
@@ -56,3 +57,14 @@ def test_a_callers_script_needs_no_main_guard(tmp_path, nas):
     )
     subprocess.run([sys.executable, script], cwd=ROOT, check=True)
     assert (tmp_path / "runs").read_text() == "found\n"
+
+
+def test_what_helpers_finish_is_kept_even_if_the_call_has_run_out_of_time(nas, monkeypatch, settled):
+    call, late = Helper.call, []
+    monkeypatch.setattr(crew, "_cores", lambda: 2)
+    with open_memory(nas) as memory:
+        memory.sources()
+        monkeypatch.setattr(crew, "WORTH_SHARING", 0)
+        monkeypatch.setattr(Helper, "call", lambda *arguments: (call(*arguments), late.append(True))[0])
+        monkeypatch.setattr(CallPace, "patience", lambda pace: 0 if late else 1)
+        assert memory.query("探头").status == "found"

@@ -86,24 +86,24 @@ class Shelf:
             assert found == {note.path: (note.data, note.modified) for note in self.notes}, "a store was changed"
 
 
-def judge(kind, subject, answer, shelves):
+def judge(subject, answer, shelves):
     """Raises unless the answer is true of these stores. A failure is always allowed: it claims nothing."""
     notes = [note for shelf in shelves for note in shelf.notes]
     holders = [note for note in notes if subject in (str(note.day), note.word)]
     status = answer["status"]
     assert not (status == "no_match" and holders), f"a false no_match: {[note.path for note in holders]}"
     assert holders or status not in ("found", "partial"), "it found what is not there"
+    claim = answer["claims"][0] if answer.get("claims") else None
+    assert claim is None or claim["status"] in ("unknown", "mentioned" if holders else "not_mentioned")
+    if status in ("found", "partial"):
+        items = (claim or answer)["items"]
+        assert items, "it found something, and cites nothing"
+        assert all(subject == item["date"] or subject in item["text"] for item in items), "it cites something else"
     fallback = answer.get("fallback")
     if status == "no_match" and fallback:
         empty = {day["date"] for day in fallback["days"] if day["status"] == "no_match"}
         assert empty.isdisjoint(str(note.day) for note in notes), "a false no_match in the fallback"
-    parts = (
-        [answer, fallback, answer.get("related")]
-        if kind == "query"
-        else [{**answer, **answer["claims"][0]}]
-        if answer.get("claims")
-        else []
-    )
+    parts = [{**answer, **claim}] if claim else [answer, fallback, answer.get("related")]
     for part in filter(None, parts):
         sources = {source["id"]: source for source in part.get("sources", ())}
         for item in part.get("items", ()):

@@ -15,9 +15,9 @@ from tests.soak.troubles import TROUBLES
 class Soak:
     def __init__(self, home, folder, seed):
         self.home, self.folder, self.chance, self.seed = home, folder, random.Random(seed), seed
-        self.counts, self.answered = Counter(), {}
+        self.counts, self.answered, self.is_stirred = Counter(), {}, False
 
-    def run(self, questions, calm=40):
+    def run(self, questions, calm=100):
         """`calm` is how many questions come between two troubles."""
         with Samba() as self.samba:
             places = {"disk": self.folder / "disk", "nas": self.samba.folder / "notes"}
@@ -34,8 +34,9 @@ class Soak:
         return self.counts
 
     def _round(self, trouble, calm):
-        for _ in range(calm):
-            if self.chance.random() < 0.25:
+        for number in range(calm):
+            self.is_stirred = number >= calm * 0.9  # Always would make the run take an hour. It lasts into the trouble.
+            if self.chance.random() < 0.15:
                 self.chance.choice(list(self.shelves.values())).change()
                 self.counts["edits between questions"] += 1
             self.counts["whole answers in calm"] += self._ask() in ("found", "no_match")
@@ -59,14 +60,14 @@ class Soak:
         if answer is None:
             return None
         try:
-            judge(kind, subject, answer, [self.shelves[name] for name in stores])
+            judge(subject, answer, [self.shelves[name] for name in stores])
             assert holds is None or holds(door, stores, answer), "it ignored the trouble"
             assert "internal_error" not in json.dumps(answer), "it crashed"
         except (AssertionError, KeyError) as error:
             error.add_note(f"seed {self.seed}, {door}, {kind} {subject} in {stores}: {answer}")
             raise
-        if answer["status"] not in ("failed", "refused"):
-            self.answered[answer["receipt"]] = answer["status"], {each["sha256"] for each in answer["sources"]}
+        if answer.get("receipt") or answer["status"] not in ("failed", "refused"):
+            self.answered[answer["receipt"]] = answer["status"], {each["sha256"] for each in answer.get("sources", ())}
         return answer["status"]
 
     @contextmanager
@@ -76,7 +77,7 @@ class Soak:
         def stir():
             while not stop.wait(chance.random() / 25):
                 shelf = chance.choice(list(self.shelves.values()))
-                if shelf.lock.acquire(blocking=False):
+                if self.is_stirred and shelf.lock.acquire(blocking=False):
                     shelf.stir(chance)
                     shelf.lock.release()
                     self.counts["edits during questions"] += 1

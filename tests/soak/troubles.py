@@ -11,7 +11,8 @@ from tests.http.servers import new_token
 from tests.samples import QT, ROOT
 
 _AGAIN_AND_AGAIN = """
-import contextlib, qingtian_cli.app
+import contextlib, qingtian_adapters.crew, qingtian_cli.app
+qingtian_adapters.crew.WORTH_SHARING = 0
 while True:
     with contextlib.suppress(SystemExit):
         qingtian_cli.app.main()
