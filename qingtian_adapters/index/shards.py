@@ -31,6 +31,7 @@ class Shards:
         rest = iter(added)
         self._all[-1].change(dropped, self._while_there_is_room(rest))
         for first in rest:
+            _give_back_free_memory()
             self._start_another()
             self._all[-1].change((), chain([first], self._while_there_is_room(rest)))
 
@@ -70,3 +71,11 @@ class Shards:
         while room > 0 and (chunk := next(chunks, None)):
             room -= sum(len(part.tokens) for part in chunk.parts)
             yield chunk
+
+
+def _give_back_free_memory() -> None:
+    """Each writer has new threads, and glibc would keep what each of them freed."""
+    import ctypes
+
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
