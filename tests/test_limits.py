@@ -4,6 +4,7 @@ import json
 import os
 import resource
 import subprocess
+import time
 from datetime import date, timedelta
 
 import pytest
@@ -68,11 +69,14 @@ def test_one_transcript(home, past):
     path = write(home.parent / "claude", {"-k/a.jsonl": ""}) / "-k/a.jsonl"
     last = b"\n" + claude_chat(("user", "quokka")).encode()
     with path.open("r+b") as file:  # Sparse, so it takes no room.
+        for line_end in range(0, limits.CHAT_BYTES, 1 << 24):
+            os.pwrite(file.fileno(), b"\n", line_end)
         file.seek(limits.CHAT_BYTES + past - len(last))
         file.write(last)
+    time.sleep(0 if past else 2)  # A file that has only just been written is read twice.
     write(home, {"config.toml": f'[stores.c]\nlocation = "{path.parent.parent}"\nlayout = "claude-chats"\n'})
     answer = ask("query", "quokka", seconds=3 if past else 120)
-    assert codes(answer) == ["file_too_large"] if past else answer["status"] == "found"
+    assert (answer["status"], codes(answer)) == (("failed", ["file_too_large"]) if past else ("found", False)), answer
 
 
 @pytest.mark.huge
