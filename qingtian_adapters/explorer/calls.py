@@ -1,7 +1,7 @@
 """What the page asks for. Each call hands its arguments to a use case, and adds the HTML of any text."""
 
 import posixpath
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -19,8 +19,7 @@ from qingtian_core import Code, Refusal, Source, Status
 from qingtian_core.arguments import Parameter, Shape, check
 from qingtian_core.explore.service import Exploring
 from qingtian_core.ids import source_id
-
-Arguments = Mapping[str, object]
+from qingtian_core.service import Arguments
 
 
 class Calls:

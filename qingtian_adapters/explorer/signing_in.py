@@ -5,11 +5,11 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from hashlib import sha256
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from qingtian_adapters.credentials import bearer_of
 from qingtian_adapters.home import Home, cause, make_private_folder, write_private
 from qingtian_core import Code, Fault
 
@@ -62,18 +62,14 @@ class Door:
         if is_stale:
             return None
         secret = secrets.token_urlsafe(32)
-        self._sessions[_digest(secret)] = time.time() + SESSION_SECONDS
+        self._sessions[bearer_of(secret).digest] = time.time() + SESSION_SECONDS
         return secret
 
     def admits(self, secret: str) -> bool:
-        return self._sessions.get(_digest(secret), 0) > time.time()
+        return self._sessions.get(bearer_of(secret).digest, 0) > time.time()
 
     def _file_of(self, code: str) -> Path:
-        return self._folder / f"{_digest(code)}.code"
-
-
-def _digest(secret: str) -> str:
-    return sha256(secret.encode(errors="replace")).hexdigest()
+        return self._folder / f"{bearer_of(code).digest}.code"
 
 
 def _is_stale(file: Path) -> bool:

@@ -39,14 +39,15 @@ def branch(shelves: Sequence[Shelf], pace: Pace, folder: str = "", matching: str
         else:
             read.append(shelf.store.name)
             files, total = files + len(paths), total + len(children)
-    outcome = judge(total, Coverage(tuple(read), tuple(dict.fromkeys(gaps))))
+    coverage = Coverage(tuple(read), tuple(dict.fromkeys(gaps)))
+    outcome = judge(total, coverage)
     return Branch(
         status=outcome.status,
-        stores_read=tuple(read),
+        stores_read=coverage.stores_read,
         nodes=tuple(nodes),
         files=files,
         more=max(0, total - skip - len(nodes)),
-        gaps=tuple(dict.fromkeys(gaps)),
+        gaps=coverage.gaps,
         error=problem_of(outcome),
     )
 
@@ -88,8 +89,8 @@ def _children(store: Store, paths: Collection[str], folder_id: str) -> list[tupl
     agent = None if store.of_chats else store.agent
     roles = {path: agent.role_of(path) for path in paths} if agent else {}
     filed = [f"{_HISTORY}/{path}" if role is Role.EPISODE else path for path, role in roles.items()] or paths
-    folder = next((each for each in _folders(filed) if _folder_id(store, each) == folder_id), None)
-    if folder_id and folder is None:
+    folder = next((each for each in _folders(filed) if _folder_id(store, each) == folder_id), None) if folder_id else ""
+    if folder is None:
         return []
     prefix = f"{folder}/" if folder else ""
     files, folders = [], dict[str, list[str]]()

@@ -16,7 +16,7 @@ def listed(shelf: Shelf, pace: Pace) -> Iterator[None]:
     """Raises `Fault` if the store as a whole cannot be listed."""
     if shelf.store.only_project:  # Whose project a name belongs to is known only once its file is read.
         raise Refusal(Code.FORBIDDEN, "A credential that is limited to a project cannot browse. Ask the owner.")
-    with shelf.turns.taken(None if pace.patience() is None else pace.timeout):
+    with shelf.turn_for(pace):
         shelf.glance(pace)
         yield
 

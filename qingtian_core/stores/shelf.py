@@ -1,6 +1,7 @@
 """One store as the use cases see it: a catalogue that can be brought up to date, and files to quote."""
 
 from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 
 from attrs import evolve
@@ -71,6 +72,10 @@ class Shelf:
     @property
     def unlisted(self) -> list[Gap]:
         return self._upkeep.unlisted
+
+    def turn_for(self, pace: Pace) -> AbstractContextManager[None]:
+        """A call with a deadline waits for its turn no longer than that."""
+        return self.turns.taken() if pace.patience() is None else self.turns.taken(pace.timeout)
 
     def refresh(self, pace: Pace, *, give_way: bool = False) -> None:
         self.refreshes, self.trouble = self.refreshes + 1, _INTERRUPTED

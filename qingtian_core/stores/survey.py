@@ -193,7 +193,7 @@ class Survey:
 def _refreshed(shelf: Shelf, before: int, pace: Pace, locks: ExitStack) -> Problem | None:
     """A listing that began after this call did is as fresh as its own, so callers who waited together share one."""
     try:
-        locks.enter_context(shelf.turns.taken(None if pace.patience() is None else pace.timeout))
+        locks.enter_context(shelf.turn_for(pace))
         if shelf.refreshes == before or shelf.trouble or shelf.unread:
             shelf.refresh(pace)
     except Fault as fault:

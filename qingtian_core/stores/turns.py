@@ -18,8 +18,7 @@ class Turns:
         return self._turnstile.locked()
 
     @contextmanager
-    def taken(self, timeout: Callable[[], float] | None = None) -> Iterator[None]:
-        timeout = timeout or (lambda: -1)
+    def taken(self, timeout: Callable[[], float] = lambda: -1) -> Iterator[None]:
         if not self._turnstile.acquire(timeout=timeout()):
             raise _busy()
         try:
