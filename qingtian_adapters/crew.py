@@ -38,7 +38,7 @@ _FILE_BYTES = 2_000
 WORTH_SHARING = 1_500_000
 """Less is done before a helper has started."""
 _BATCH_BYTES = 200_000
-_STEMS = 150_000
+_WORDS_KEPT = 150_000
 
 
 class Processes:
@@ -117,7 +117,7 @@ def work(task: Task[R], store: Store, index: Path, notebooks: Any, anchors: Any,
 def _tools() -> tuple[TextParser, Tokeniser]:
     gc.freeze()
     gc.set_threshold(100_000)  # Parsing makes many objects, and no cycles.
-    return TextParser(), Tokeniser(Dictionaries(), _STEMS)
+    return TextParser(), Tokeniser(Dictionaries(), _WORDS_KEPT)
 
 
 def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:

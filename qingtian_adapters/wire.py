@@ -2,15 +2,14 @@
 
 import json
 from datetime import date, datetime, time
-from functools import lru_cache
 from typing import Any, TypeVar
 
 from cattrs import BaseValidationError, Converter
+from cattrs.gen import make_dict_unstructure_fn
 
-from qingtian_core.language.words import Mark
 from qingtian_core.records.dating import Dating
-from qingtian_core.records.entries import Entry
-from qingtian_core.scopes import Evidence, Scope, Speaker
+from qingtian_core.records.entries import Record
+from qingtian_core.records.profile import Profile
 
 T = TypeVar("T")
 
@@ -23,24 +22,11 @@ for _kind in (date, datetime, time):
     _converter.register_structure_hook(_kind, lambda text, kind: kind.fromisoformat(text))
 
 
-_TRAITS: Any = tuple[Scope, str | None, frozenset[Mark], bool, bool, Evidence, Speaker | None]
-_as_text = lru_cache(maxsize=128)(lambda value: to_json(value))
-_dating = lru_cache(maxsize=64)(lambda text: from_json(text, Dating))
-_traits = lru_cache(maxsize=128)(lambda text: from_json(text, _TRAITS))
-
-
-def _entry_as_row(entry: Entry) -> list[object]:
-    """A search loads many entries from the index. They mostly share a dating and traits, which are converted once."""
-    traits = entry.scope, entry.project, entry.marks, entry.bare, entry.continues, entry.evidence, entry.speaker
-    return [entry.key, entry.heading, entry.first, entry.last, _as_text(entry.dating), _as_text(traits)]
-
-
-def _entry_from_row(row: list[Any], _: object) -> Entry:
-    return Entry(row[0], row[1], row[2], row[3], _dating(row[4]), *_traits(row[5]))
-
-
-_converter.register_unstructure_hook(Entry, _entry_as_row)
-_converter.register_structure_hook(Entry, _entry_from_row)
+# The index's own values mostly have their defaults.
+_converter.register_unstructure_hook_factory(
+    (Record, Profile, Dating).__contains__,
+    lambda kind: make_dict_unstructure_fn(kind, _converter, _cattrs_omit_if_default=True),
+)
 
 
 def to_data(value: object) -> Any:

@@ -1,6 +1,7 @@
 """Small working stand-ins for the ports. `tests/ports` holds them to the same suites as the adapters."""
 
 from datetime import datetime
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from attrs import define, field
@@ -16,7 +17,8 @@ from qingtian_core.ports import Content, File, Listing, Unlisted
 from qingtian_core.problems import VANISHED, Problem
 from qingtian_core.records.filing import Filing, is_ignored
 from qingtian_core.records.outline import Decoded
-from qingtian_core.search.tokens import Tokeniser
+from qingtian_core.search.chunks import TITLED
+from qingtian_core.search.tokens import Tokeniser, pairs_in
 from qingtian_core.service import Service
 from qingtian_core.stores.crew import NoCrew
 from qingtian_core.stores.shelf import Shelf
@@ -95,8 +97,11 @@ class FakeIndex:
         pass
 
 
+@lru_cache(maxsize=4096)
 def keys_of(chunk):
-    return set(chunk.keys.split("\n"))
+    texts = [text.split() for text in (chunk.context, *(part.tokens + part.tail for part in chunk.parts))]
+    keys = [{*tokens, *pairs_in(tokens)} for tokens in texts]
+    return {TITLED + key for key in keys[0]}.union(*keys)
 
 
 class FakeSearchIndex:

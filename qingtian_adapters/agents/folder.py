@@ -7,7 +7,8 @@ from typing import BinaryIO
 from qingtian_adapters.agents.host import HostLayout
 from qingtian_adapters.agents.recognition import is_an_archive
 from qingtian_adapters.locations import on_disk
-from qingtian_adapters.readers.folder import FolderReader, Found, open_file
+from qingtian_adapters.readers.beneath import Beneath
+from qingtian_adapters.readers.folder import FolderReader, Found
 from qingtian_adapters.readers.mounts import ROOT, mount_at
 from qingtian_adapters.readers.watch import Watch
 from qingtian_core.problems import Code, Fault, Problem
@@ -39,7 +40,8 @@ class AgentFolder(FolderReader):
         self._patterns = [*(kind.pattern for kind in layout.kinds), *anchors]
 
     def open(self, path: str) -> BinaryIO:
-        return self._at(path, open_file)
+        with Beneath(self._root) as beneath:
+            return open(on_disk(path), "rb", opener=lambda *_: beneath.open(path))
 
     def _is_ignored(self, path: str, *, folder: bool) -> bool:
         if self._archive:

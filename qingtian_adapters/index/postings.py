@@ -9,16 +9,19 @@ from typing import Any
 from tantivy import DocAddress, Document, FieldType, Index, Occur, Query, SchemaBuilder
 
 from qingtian_core.scopes import Scope
-from qingtian_core.search.chunks import Chunk, Part, Within, orders_of
+from qingtian_core.search.chunks import TITLED, Chunk, Part, Within, orders_of
+from qingtian_core.search.tokens import pairs_in
 
 _EVERY_CHUNK, _CURATED = "*", "*curated"
-_FIELDS = ("keys", "hearsay")
-"""What assistants said has a field of its own, so that it is in no other count."""
+_WORDS, _TERMS = ("words", "hearsay_words"), ("terms", "hearsay_terms")
+"""Tokens in order, and all other keys. What assistants said has fields of its own, so that it is in no other count."""
 _WRITER_BYTES = 30_000_000
 _SCHEMA = (
     SchemaBuilder()
-    .add_text_field("keys", tokenizer_name="whitespace", index_option="basic")
-    .add_text_field("hearsay", tokenizer_name="whitespace", index_option="basic")
+    .add_text_field(_WORDS[0], tokenizer_name="whitespace", index_option="position")
+    .add_text_field(_WORDS[1], tokenizer_name="whitespace", index_option="position")
+    .add_text_field(_TERMS[0], tokenizer_name="whitespace", index_option="basic")
+    .add_text_field(_TERMS[1], tokenizer_name="whitespace", index_option="basic")
     .add_unsigned_field("file", indexed=True)
     .add_unsigned_field("order", fast=True)
     .add_bytes_field("chunk", stored=True)
@@ -47,9 +50,10 @@ class Postings:
         self._take_snapshot()
 
     def count(self, key: str | None, within: Within) -> int:
-        if within == _ANYWHERE and not self._has_deleted:
-            return self._searcher.doc_freq("keys", _term(key or _EVERY_CHUNK))
-        return self._counted(key or _EVERY_CHUNK, within)
+        key = key or _EVERY_CHUNK
+        if within == _ANYWHERE and not (self._has_deleted or _is_a_phrase(key)):
+            return self._searcher.doc_freq(*_term(key, within))
+        return self._counted(key, within)
 
     def newest(self, keys: Collection[str], within: Within, limit: int, offset: int = 0) -> Sequence[Chunk]:
         query = _all_of([*(_having(key, within) for key in keys), *_filters(within)])
@@ -78,7 +82,7 @@ class Postings:
     def _take_snapshot(self) -> None:
         self._index.reload()
         searcher = self._searcher = self._index.searcher()
-        self._has_deleted = sum(searcher.doc_freq(field, _EVERY_CHUNK) for field in _FIELDS) != searcher.num_docs
+        self._has_deleted = sum(searcher.doc_freq(field, _EVERY_CHUNK) for field in _TERMS) != searcher.num_docs
 
         def counted(key: str, within: Within) -> int:
             result: Any = searcher.search(_all_of([_having(key, within), *_filters(within)]), 1)
@@ -91,8 +95,14 @@ class Postings:
 _ANYWHERE = Within()
 
 
-def _term(key: str) -> str:
-    return key.replace(" ", "_")
+def _is_a_phrase(key: str) -> bool:
+    """Pairs of English words are too many to keep, so their positions find them. A Chinese pair is a word."""
+    return " " in key and key.isascii() and not key.startswith(TITLED)
+
+
+def _term(key: str, within: Within) -> tuple[str, str]:
+    is_a_token = " " not in key and not key.startswith((_EVERY_CHUNK, TITLED))
+    return (_WORDS if is_a_token else _TERMS)[within.hearsay], key.replace(" ", "_")
 
 
 def _of_file(file: int) -> Query:
@@ -100,7 +110,9 @@ def _of_file(file: int) -> Query:
 
 
 def _having(key: str, within: Within) -> Query:
-    return Query.term_query(_SCHEMA, _FIELDS[within.hearsay], _term(key), "basic")
+    if _is_a_phrase(key):
+        return Query.phrase_query(_SCHEMA, _WORDS[within.hearsay], [*key.split()])
+    return Query.term_query(_SCHEMA, *_term(key, within), "basic")
 
 
 def _all_of(queries: list[Query]) -> Query:
@@ -125,8 +137,14 @@ def _filters(within: Within) -> list[Query]:
 
 def _document(chunk: Chunk) -> Document:
     document = Document()
-    keys = "\n".join([_EVERY_CHUNK, f"*{chunk.scope}", *[_CURATED] * chunk.curated, chunk.keys])
-    document.add_text(_FIELDS[chunk.hearsay], _term(keys))
+    named = chunk.context.split()
+    terms = [_EVERY_CHUNK, f"*{chunk.scope}", *[_CURATED] * chunk.curated]
+    terms.append(TITLED + f"\n{TITLED}".join([*named, *pairs_in(named)]).replace(" ", "_"))
+    for tokens in (chunk.context, *(part.tokens + part.tail for part in chunk.parts)):
+        document.add_text(_WORDS[chunk.hearsay], tokens)  # No phrase runs from one text into the next.
+        if not tokens.isascii():
+            terms.append(_pairs(tokens.split()))
+    document.add_text(_TERMS[chunk.hearsay], "\n".join(terms))
     document.add_unsigned("file", chunk.file)
     document.add_unsigned("order", chunk.order)
     day = chunk.day and chunk.day.toordinal()
@@ -134,6 +152,13 @@ def _document(chunk: Chunk) -> Document:
     parts = (f"{part.entry}\t{part.key}\t{part.tokens}\t{part.tail}" for part in chunk.parts)
     document.add_bytes("chunk", "\n".join([head, chunk.context, *parts]).encode())
     return document
+
+
+def _pairs(tokens: list[str]) -> str:
+    """Each token is written twice, once to end a pair and once to start one, so that one join makes them all."""
+    pieces = ["", "_", "", "\n"] * (len(tokens) - 1)
+    pieces[::4], pieces[2::4] = tokens[:-1], tokens[1:]
+    return "".join(pieces)
 
 
 def _chunk(document: Document) -> Chunk:

@@ -2,15 +2,13 @@
 
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from hashlib import blake2s
 from pathlib import Path
 
+from qingtian_adapters.index.rows import card_as_row, card_from, record_as_row, record_from
 from qingtian_adapters.index.tables import SealedTables
-from qingtian_adapters.wire import from_json, to_json
 from qingtian_core.ports import Card
 from qingtian_core.records.entries import RULES_VERSION, Record
-from qingtian_core.records.profile import Profile
 from qingtian_core.version import __version__
 
 
@@ -29,20 +27,16 @@ class SqliteIndex:
         self._tables = SealedTables(path, "cards", "records")
 
     def cards(self, paths: Sequence[str]) -> Mapping[str, Card]:
-        cards = {}
-        for path, value in self._tables.values("cards", paths).items():
-            stamp, fingerprint, profile = value.split(b" ", 2)
-            cards[path] = Card(None if stamp == b"None" else int(stamp), _profile(profile), int(fingerprint))
-        return cards
+        return {path: card_from(row) for path, row in self._tables.values("cards", paths).items()}
 
     def record(self, path: str) -> Record | None:
         value = self._tables.values("records", [path]).get(path)
-        return from_json(value, Record) if value else None
+        return record_from(value) if value else None
 
     def save(self, rows: Sequence[tuple[str, Card, Record]]) -> None:
         self._tables.save(
-            cards={path: f"{card.stamp} {card.fingerprint} {to_json(card.profile)}".encode() for path, card, _ in rows},
-            records={path: to_json(record).encode() for path, _, record in rows},
+            cards={path: card_as_row(card) for path, card, _ in rows},
+            records={path: record_as_row(record) for path, _, record in rows},
         )
 
     def paths(self) -> Iterable[str]:
@@ -57,9 +51,3 @@ class SqliteIndex:
 
 def _digest(*parts: object) -> str:
     return blake2s(ascii(parts).encode(), digest_size=8).hexdigest()
-
-
-@lru_cache(maxsize=256)
-def _profile(text: bytes) -> Profile:
-    """Files of one day mostly share a profile, and then share its memory."""
-    return from_json(text, Profile)

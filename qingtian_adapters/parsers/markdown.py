@@ -11,13 +11,13 @@ from qingtian_core.patterns import regex
 from qingtian_core.records.outline import Heading, Outline
 
 # People type ##下一步, or a wide or non-breaking space, and mean a heading. One # alone makes a tag.
-_TYPED_HEADING = regex(r"^(#{1,6}(?=[\xa0\u3000])|#{2,6}(?=\w))", re.MULTILINE)
-_WAVY_RULE = regex(r"^~{5,}[ \t]*$", re.MULTILINE)  # Between days, and no code fence.
+_TYPED_HEADING = regex(r"#(?<![^\n]#)(?:#{0,5}(?=[\xa0\u3000])|#{1,5}(?=\w))")
+_WAVY_RULE = regex(r"~(?<![^\n]~)~{4,}[ \t]*$", re.MULTILINE)  # Between days, and no code fence.
 
 
 def outline_of(text: str) -> Outline:
     skipped, fields = front_matter(text)
-    lines = [""] * skipped + _WAVY_RULE.sub("", _TYPED_HEADING.sub(r"\1 ", text)).split("\n")[skipped:]
+    lines = [""] * skipped + _WAVY_RULE.sub("", _TYPED_HEADING.sub(r"\g<0> ", text)).split("\n")[skipped:]
     fences = [at for at, line in enumerate(lines) if line.lstrip().startswith("```") and line.count("```") == 1]
     if len(fences) % 2:  # A fence that was never closed must not swallow every later day.
         lines[fences[-1]] = ""

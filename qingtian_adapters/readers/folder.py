@@ -1,33 +1,30 @@
-"""Reads a folder. Every name is opened relative to its parent, and no link below the root is followed."""
+"""Lists and reads a folder. No link below the root is followed."""
 
 import errno
 import os
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TypeVar
 
 from qingtian_adapters.home import cause
 from qingtian_adapters.locations import as_text, on_disk
+from qingtian_adapters.readers.beneath import FOLDER, Beneath
 from qingtian_adapters.readers.mounts import ROOT, mount_at, mount_of
-from qingtian_adapters.readers.stamps import distrusting_recent, stamp
+from qingtian_adapters.readers.stamps import READ_ATTEMPTS, distrusting_recent, stamp
 from qingtian_adapters.readers.watch import Watch
 from qingtian_core import limits
 from qingtian_core.ports import Content, File, Link, Listing, Unlisted
 from qingtian_core.problems import CHANGING, TOO_DEEP, TOO_LARGE, VANISHED, Code, Fault, Problem
 from qingtian_core.records.filing import is_ignored
 
-T = TypeVar("T")
 Found = File | Link | Unlisted
-_FOLDER = os.O_RDONLY | os.O_DIRECTORY
-_FILE = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK  # Opening a pipe would otherwise wait for a writer.
 _GONE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
 _DISCONNECTED = (errno.ENOTCONN, errno.EHOSTDOWN, errno.EHOSTUNREACH, errno.ECONNABORTED, errno.ESTALE)
 _NAMES_ARE_UTF8 = sys.getfilesystemencoding() == "utf-8"
-_READ_ATTEMPTS = 3
+_MANY_FILES, _AHEAD_BYTES = 16, 128 * 1024
 _MISSING = Problem(Code.STORE_MISSING, "There is no such folder. Check the path, and that it is mounted.")
 _REMOUNTED = Problem(
     Code.MOUNT_CHANGED,
@@ -65,12 +62,12 @@ class FolderReader:
         return Listing(self._everything())
 
     def read(self, paths: Sequence[str]) -> Iterator[tuple[str, Content | Problem]]:
-        for path in paths:
-            try:
-                attempts = (self._read_whole(path) for _ in range(_READ_ATTEMPTS))
-                yield path, next(filter(None, attempts), CHANGING)
-            except OSError as error:
-                yield path, problem_of(error)
+        with Beneath(self._root) as beneath:
+            if len(paths) >= _MANY_FILES and hasattr(os, "posix_fadvise"):
+                for path in paths:
+                    self.last_heard = time.monotonic()
+                    _ask_the_disk_for(path, beneath)
+            yield from ((path, _content(path, beneath)) for path in paths)
 
     def close(self) -> None:
         watch, self._watch = self._watch, None
@@ -84,45 +81,20 @@ class FolderReader:
         """Whether a link is worth reporting even though a file of its name would be ignored."""
         return False
 
-    def _read_whole(self, path: str) -> Content | Problem | None:
-        with self._at(path, open_file) as file:
-            before = os.fstat(file.fileno())
-            if not stat.S_ISREG(before.st_mode):
-                return VANISHED
-            if before.st_size > limits.RECORD_BYTES:
-                return TOO_LARGE
-            data = file.read(before.st_size + 1)
-            steady = len(data) <= before.st_size and _identity(os.fstat(file.fileno())) == _identity(before)
-            return Content(data, before.st_mtime) if steady else None
-
-    def _at(self, path: str, use: Callable[[bytes, int], T]) -> T:
-        """Calls `use` with the path's last name and its open folder."""
-        *folders, name = parts = on_disk(path).split(b"/")
-        if not {b"", b".", b".."}.isdisjoint(parts):
-            raise FileNotFoundError(errno.ENOENT, "It is not beneath the store")
-        opened = [os.open(self._root, _FOLDER)]
-        try:
-            for folder in folders:
-                opened.append(os.open(folder, _FOLDER | os.O_NOFOLLOW, dir_fd=opened[-1]))
-            return use(name, opened[-1])
-        finally:
-            for descriptor in opened:
-                os.close(descriptor)
-
     def _look_at(self, paths: set[str], watch: Watch) -> Iterator[Found]:
-        for path in paths:
-            try:
-                status = self._at(path, lambda name, parent: os.lstat(name, dir_fd=parent))
-                yield _described(path, status, time.time(), watch)
-            except OSError as error:
-                if error.errno not in _GONE:
-                    yield Unlisted(path, problem_of(error))
+        with Beneath(self._root) as beneath:
+            for path in paths:
+                try:
+                    yield _described(path, beneath.status(path), time.time(), watch)
+                except OSError as error:
+                    if error.errno not in _GONE:
+                        yield Unlisted(path, problem_of(error))
 
     def _everything(self) -> Iterator[Found]:
         try:
             root = os.path.realpath(self._root)
             own = {as_text(os.path.relpath(os.path.realpath(bytes(each)), root)) for each in self._own_folders}
-            with _opened(self._root, _FOLDER) as descriptor:
+            with _opened(self._root, FOLDER) as descriptor:
                 mount = mount_of(descriptor)
                 if mount and self._mounts.get(ROOT, str(mount)) != str(mount):
                     raise Fault.of(_REMOUNTED)
@@ -162,7 +134,7 @@ class FolderReader:
                 yield Unlisted(path, TOO_DEEP)
                 continue
             try:
-                with _opened(name, _FOLDER | os.O_NOFOLLOW, folder) as descriptor:
+                with _opened(name, FOLDER | os.O_NOFOLLOW, folder) as descriptor:
                     if path in self._mounts and self._mounts[path] != str(mount_of(descriptor)):
                         yield Unlisted(path, _REMOUNTED)
                     else:
@@ -171,8 +143,42 @@ class FolderReader:
                 yield Unlisted(path, problem_of(error))
 
 
-def open_file(name: bytes, parent: int) -> BinaryIO:
-    return open(name, "rb", opener=lambda name, _: os.open(name, _FILE, dir_fd=parent))
+def _ask_the_disk_for(path: str, beneath: Beneath) -> None:
+    """So that it fetches many files at once, and not each when it is wanted."""
+    with suppress(OSError):  # Reading it will say what is wrong.
+        file = beneath.open(path)
+        try:
+            os.posix_fadvise(file, 0, _AHEAD_BYTES, os.POSIX_FADV_WILLNEED)
+        finally:
+            os.close(file)
+
+
+def _content(path: str, beneath: Beneath) -> Content | Problem:
+    try:
+        for _ in range(READ_ATTEMPTS):
+            file = beneath.open(path)
+            try:
+                if content := _if_steady(file):
+                    return content
+            finally:
+                os.close(file)
+    except OSError as error:
+        return problem_of(error)
+    return CHANGING
+
+
+def _if_steady(file: int) -> Content | Problem | None:
+    before = os.fstat(file)
+    if not stat.S_ISREG(before.st_mode):
+        return VANISHED
+    if before.st_size > limits.RECORD_BYTES:
+        return TOO_LARGE
+    pieces, room = [], before.st_size + 1
+    while room and (piece := os.read(file, room)):
+        pieces.append(piece)
+        room -= len(piece)
+    steady = room and _identity(os.fstat(file)) == _identity(before)
+    return Content(b"".join(pieces), before.st_mtime) if steady else None
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import re
 from attrs import frozen
 
 from qingtian_adapters.locations import as_text, on_disk
+from qingtian_adapters.readers.beneath import FOLDER
 from qingtian_core.masking import mask_name
 from qingtian_core.records.filing import is_ignored
 
@@ -41,7 +42,7 @@ def mount_of(descriptor: int) -> Mount | None:
 
 
 def mount_at(folder: bytes) -> Mount | None:
-    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    descriptor = os.open(folder, FOLDER)
     try:
         return mount_of(descriptor)
     finally:

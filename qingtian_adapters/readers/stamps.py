@@ -8,6 +8,8 @@ from attrs import evolve
 
 from qingtian_core.ports import File, Link, Unlisted
 
+READ_ATTEMPTS = 3
+"""For a file that changes while it is read."""
 _COARSEST_CLOCK_SECONDS = 2
 _RECENT_SECONDS = 15 * 60
 _RECENT_FILES = 8

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from qingtian_core.patterns import regex
 from qingtian_core.search.readings import displayed
-from qingtian_core.search.tokens import LETTERS, STOP, TOKEN, Tokeniser, keys_in, spaced
+from qingtian_core.search.tokens import LETTERS, STOP, TOKEN, Tokeniser, pairs_in, spaced
 
 # Words, whole numbers and punctuation must all agree. A line may wrap, in a quotation too, but a blank line or a
 # new list item ends a phrase. A hyphen between two words is only a way of spacing them.
@@ -49,10 +49,8 @@ def _phrase(plain: str, tokeniser: Tokeniser, as_displayed: Phrase | None) -> Ph
     tokens = tokeniser.tokens(plain)
     if not set(tokens) - {STOP}:
         return None
-    keys = keys_in(tokens[:_MOST_KEYS]).split("\n")
-    pairs = frozenset(key for key in keys if " " in key)
     return Phrase(
-        pairs or frozenset(keys),
+        frozenset(pairs_in(tokens[:_MOST_KEYS]) or tokens),
         spaced(tokens),
         tuple(match[0].strip() or "\n" for match in _pieces(plain)),
         as_displayed,

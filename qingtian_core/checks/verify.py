@@ -21,7 +21,7 @@ from qingtian_core.recall import cutting
 from qingtian_core.recall.dates import asked_days
 from qingtian_core.recall.hits import Finder
 from qingtian_core.recall.passages import Passage, sources_of
-from qingtian_core.search.chunks import Chunk, Within
+from qingtian_core.search.chunks import TAIL_LINES, Chunk, Within
 from qingtian_core.search.quoting import passage_of
 from qingtian_core.search.readings import displayed
 from qingtian_core.search.tokens import Tokeniser
@@ -29,7 +29,6 @@ from qingtian_core.stores.shelf import Shelf
 from qingtian_core.stores.survey import Survey
 
 _ITEMS_A_CLAIM = 3
-_TAIL_LINES = 3
 
 
 @frozen
@@ -141,7 +140,7 @@ def _candidates(phrase: Phrase, days: _Days, shelf: Shelf, batch: int) -> Iterat
 
 def _mention_in(passage: Passage, phrase: Phrase, runs_on: bool, tokeniser: Tokeniser) -> _Found | None:
     entry, own = passage.entry, passage.entry.last - passage.entry.first
-    lines = passage.opened.text.lines[entry.first - 1 : entry.last + _TAIL_LINES * runs_on]
+    lines = passage.opened.text.lines[entry.first - 1 : entry.last + TAIL_LINES * runs_on]
     readings: tuple[Callable[[str], str], ...] = tokeniser.plain, lambda text: displayed(tokeniser.plain(text))
     for read in readings:
         plain = read("\n".join(lines))

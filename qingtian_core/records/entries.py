@@ -18,7 +18,7 @@ from qingtian_core.records.pieces import pieces_of
 from qingtian_core.records.sections import Division, Section
 from qingtian_core.scopes import Binding, Evidence, Role, Scope, Speaker
 
-RULES_VERSION = 9
+RULES_VERSION = 10
 """Raise this when a file would be masked, divided, dated or tokenised differently: it retires every index."""
 
 _NO_CONTENT = regex(r"[-*_=\s]*+")

@@ -14,10 +14,10 @@ from qingtian_core.records.entries import Entry, Record
 from qingtian_core.records.paths import stem_of
 from qingtian_core.scopes import CURATED, Role, Scope
 from qingtian_core.search.readings import lines_displayed_otherwise, other_spellings
-from qingtian_core.search.tokens import STOP, Tokeniser, keys_in, spaced
+from qingtian_core.search.tokens import STOP, Tokeniser
 
 _CHUNK_CHARACTERS = 12_000
-_TAIL_CHARACTERS = 2_000
+TAIL_LINES, _TAIL_CHARACTERS = 3, 2_000
 _DAY_BITS = 42
 TITLED = "^"
 """Before a key: the file's name or title has it."""
@@ -34,6 +34,8 @@ class Part(NamedTuple):
 
 @frozen(cache_hash=False, eq=False)
 class Chunk:
+    """Its keys are the tokens and the pairs in its context and in each part with its tail, and the `TITLED` ones."""
+
     path: str
     file: int
     """The record's fingerprint."""
@@ -46,8 +48,6 @@ class Chunk:
     parts: tuple[Part, ...]
     curated: bool = False
     hearsay: bool = False
-    keys: str = ""
-    """One on each line. An index is given them, and need not give them back."""
 
 
 @frozen
@@ -100,8 +100,6 @@ def chunks_of(path: str, record: Record, lines: list[str], tokeniser: Tokeniser)
     shown = mask_name(path)
     folders = "" if record.role else shown.rpartition("/")[0]  # A host names its own folders, and a model a chat.
     context = tokeniser.spaced("" if record.format == CHAT_FORMAT else f"{folders}, {stem_of(shown)}, {title}")
-    named = keys_in(context.split())
-    titled = named + f"\n{named}".replace("\n", f"\n{TITLED}") if named else ""
     # One conversion for the whole file is much cheaper than one for each entry.
     plain = tokeniser.plain("\n".join(lines)).split("\n")
     for number, run in enumerate(_runs(entries, lines)):
@@ -109,9 +107,8 @@ def chunks_of(path: str, record: Record, lines: list[str], tokeniser: Tokeniser)
         day = first.dating.day
         order = ((day.toordinal() if day else 0) << _DAY_BITS) + (record.fingerprint - number) % (1 << _DAY_BITS)
         parts = tuple(_part(place, entries, lines, plain, tokeniser) for place in run)
-        keys = "\n".join([titled, *(keys_in((part.tokens + part.tail).split()) for part in parts)])
         standing = record.role in CURATED, first.is_hearsay
-        yield Chunk(path, record.fingerprint, order, day, first.scope, context, parts, *standing, keys)
+        yield Chunk(path, record.fingerprint, order, day, first.scope, context, parts, *standing)
 
 
 def _runs(entries: Sequence[Entry], lines: list[str]) -> Iterator[list[int]]:
@@ -131,16 +128,14 @@ def _part(place: int, entries: Sequence[Entry], lines: list[str], plain: list[st
     entry = entries[place]
     labelled = entry.speaker and not entry.continues and lines[entry.first - 1].startswith("[")  # That line is ours.
     own = plain[entry.first - (not labelled) : entry.last]
-    tokens = tokeniser.tokens("\n".join(own))
-    if entry.continues and not entry.speaker:
-        tokens = [*tokeniser.tokens(tokeniser.plain(entry.heading) + STOP), *tokens]
+    heading = tokeniser.plain(entry.heading) + STOP if entry.continues and not entry.speaker else ""
     following = entries[place + 1] if place + 1 < len(entries) else None
     tail = ""
     if following and following.continues and following.first == entry.last + 1:
-        tail = "\n".join(plain[entry.last : min(following.last, entry.last + 3)])[:_TAIL_CHARACTERS]
+        tail = "\n".join(plain[entry.last : min(following.last, entry.last + TAIL_LINES)])[:_TAIL_CHARACTERS]
     if differing := lines_displayed_otherwise(own):
         tail += f"{STOP}{differing}"
     # These go first, so that they never come between the two halves of a phrase.
     others = other_spellings("\n".join(lines[entry.first - 1 : entry.last]))
-    tokens = [*tokeniser.tokens(tokeniser.plain(others + STOP)), *tokens] if others else tokens
-    return Part(place, entry.key, spaced(tokens), spaced(tokeniser.tokens(tail))[1:] if tail else "")
+    tokens = tokeniser.joined("\n".join([others and tokeniser.plain(others + STOP), heading, *own]))
+    return Part(place, entry.key, f" {tokens} ", tail and f"{tokeniser.joined(tail)} ")

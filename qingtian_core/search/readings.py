@@ -10,7 +10,7 @@ _UNSEEN = regex(
     r"|</?(?:b|i|u|em|strong|code|mark|kbd|span)>|\\(?=[_#\[\]().-])|-(?<=[a-z]-)(?=[a-z])"
 )
 _BROKEN_WORD = regex(r"-(?<=[a-z]-)\n[ \t]*+([a-z]+)")
-_JOINT = regex(r"[a-z](?:[A-Z]|-[A-Za-z])")
+_JOINT = regex(r"[-A-Z](?<=[a-z].)(?:(?<!-)|[A-Za-z])")  # It starts with what is rare, which is quick to look for.
 _COMPOUND = regex(r"(?<![A-Za-z])[A-Za-z]{2,40}+(?:-[A-Za-z]{1,40}+){0,5}")
 _HUMP = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 

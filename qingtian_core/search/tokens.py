@@ -5,6 +5,7 @@ together: pairs find Chinese words without a dictionary, and versions, identifie
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Protocol
 
 from qingtian_core.language import LANGUAGES
@@ -16,8 +17,9 @@ HAN = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f"
 STOP = ","
 LETTERS = rf"[^\W0-9_{HAN}]"
 TOKEN = rf"[{HAN}]|[0-9]{{1,40}}|{LETTERS}{{1,40}}(?:\+\+|#(?!\w))?"
-_TOKEN_OR_STOP = regex(rf" ?([a-z]{{1,40}}+(?=[ \n.,])|{TOKEN}|{STOP})")
-"""Its first choice only finds a plain English word sooner."""
+_TOKEN_OR_STOP = regex(f"{TOKEN}|{STOP}")
+_ALL_HAN = regex(f"[{HAN}]+")
+_LONGEST_KEPT = 40
 _THOUSANDS = regex(r",(?<=[0-9],)(?=[0-9]{3}(?![0-9]))")
 _MARKS = (*((emphasis, "") for emphasis in ("~~", "==", "*", "`")), *((stop, STOP) for stop in ";!?。、"))
 _GROUPS = [group.split() for language in LANGUAGES for group in language.irregular.split(",")]
@@ -33,23 +35,31 @@ class Spelling(Protocol):
     def stem(self, word: str) -> str: ...
 
 
-class _Stems(dict[str, str]):
+class _Words(dict[str, str]):
+    """The tokens of whatever stands between two spaces. A language repeats its words, but not its Chinese clauses."""
+
     def __init__(self, spelling: Spelling, most: int) -> None:
         self._spelling, self._most = spelling, most
 
-    def __missing__(self, token: str) -> str:
+    def __missing__(self, word: str) -> str:
+        if _ALL_HAN.fullmatch(word):
+            return " ".join(word)
+        found = _TOKEN_OR_STOP.findall(word)
+        if found == [word]:
+            tokens = self._spelling.stem(_REGULAR.get(word, word)) if word.isalpha() and len(word) > 2 else word
+        else:
+            tokens = " ".join([self[token] if len(token) > 2 else token for token in found])
         if len(self) > self._most:
             self.clear()
-        stem = self[token] = (
-            self._spelling.stem(_REGULAR.get(token, token)) if token.isalpha() and len(token) > 2 else token
-        )
-        return stem
+        if len(word) <= _LONGEST_KEPT and (word.isascii() or len(found) == 1):
+            self[word] = tokens
+        return tokens
 
 
 class Tokeniser:
-    def __init__(self, spelling: Spelling, stems_kept: int = 20_000) -> None:
+    def __init__(self, spelling: Spelling, words_kept: int = 20_000) -> None:
         self._spelling = spelling
-        self._stems = _Stems(spelling, stems_kept)
+        self._words = _Words(spelling, words_kept)
 
     def plain(self, text: str) -> str:
         """In one case, width and script, without emphasis. What was masked stays unfindable."""
@@ -58,24 +68,22 @@ class Tokeniser:
             text = text.replace(mark, replacement)
         return text if text.isascii() else self._spelling.simplified(text)
 
+    def joined(self, plain: str) -> str:
+        """Its tokens, with a space between."""
+        words = plain.replace(".", " ").replace(STOP, f" {STOP} ").split()
+        return " ".join(filter(None, map(self._words.__getitem__, words)))
+
     def tokens(self, plain: str) -> list[str]:
-        return list(map(self._stems.__getitem__, _TOKEN_OR_STOP.findall(plain)))
+        return self.joined(plain).split()
 
     def spaced(self, text: str) -> str:
         """Its tokens with a space on each side, so that finding a key or a phrase is finding a substring."""
-        return spaced(self.tokens(self.plain(text)))
+        return f" {self.joined(self.plain(text))} "
 
 
 def spaced(tokens: Sequence[str]) -> str:
     return f" {' '.join(tokens)} "
 
 
-def keys_in(tokens: Sequence[str]) -> str:
-    """Each token and each pair on a line of its own, some more than once. Every second pair is made in one join."""
-    pieces = [""] * (2 * len(tokens))
-    pieces[::2] = tokens
-    lines = ["\n".join(tokens)]
-    for joints in (" \n", "\n "):
-        pieces[1::2] = (joints * (len(tokens) // 2 + 1))[: len(tokens)]
-        lines.append("".join(pieces[:-1]))
-    return "\n".join(lines)
+def pairs_in(tokens: Sequence[str]) -> list[str]:
+    return list(map(" ".join, pairwise(tokens)))

@@ -8,7 +8,7 @@ from attrs import frozen
 from qingtian_core.masking import MASK
 from qingtian_core.patterns import regex
 from qingtian_core.questions.subject import FAINT, SOFT
-from qingtian_core.search.tokens import HAN, LETTERS, Tokeniser
+from qingtian_core.search.tokens import HAN, LETTERS, Tokeniser, pairs_in
 
 _RUN = regex(
     rf"(?P<han>(?:[{SOFT}{FAINT}]?[{HAN}])+)"
@@ -84,8 +84,8 @@ def _read(text: str, weights: dict[str, float], factor: float, tokeniser: Tokeni
             for key in (key for need in found for key in need.keys):
                 rank(key, _FAINT if run["mark"] else 1)
             adjacent = [previous[0]] if previous and previous[1] + 1 == run.start() else []
-            for pair in pairwise([*adjacent, *tokens]):
-                rank(" ".join(pair), _PHRASE)
+            for pair in pairs_in([*adjacent, *tokens]):
+                rank(pair, _PHRASE)
             needs += [] if run["mark"] else found
             previous = tokens[-1], run.end()
     return tuple(needs)
@@ -97,7 +97,7 @@ def _words(word: str, tokens: list[str]) -> list[Need]:
         tokens = tokens[1:]
     if len(tokens) == 1 or (all(map(str.isalpha, tokens)) and "@" not in word):
         return [Need((token,), 1 if len(tokens) == 1 else 0.75, word) for token in tokens]
-    return [Need(tuple(map(" ".join, pairwise(tokens))), 1, word, whole=True)]
+    return [Need(tuple(pairs_in(tokens)), 1, word, whole=True)]
 
 
 def _han_keys(marked: list[tuple[str, str]]) -> Iterator[tuple[str, float]]:

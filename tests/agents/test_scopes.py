@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from qingtian_adapters import open_memory, to_json
 from qingtian_adapters.agents.hosts import layouts
-from qingtian_adapters.readers import folder
+from qingtian_adapters.readers.beneath import Beneath
 from qingtian_core.agents.projects import scoping_written
 from tests.agents.homes import KILN, OTHER_KILN, REGISTRY, first_line, group, recap
 from tests.fakes import World
@@ -108,14 +108,14 @@ def test_a_key_is_bound_as_soon_as_a_chat_ties_it_to_a_folder(added, memory, use
 
 def test_ac7_found_read_parsed_and_used_are_different_things(added, qt, user, monkeypatch):
     write(user / ".codex/memories", {"new_kind.md": "# User Profile\n\nnewkindword", "skills/locked.md": "x"})
-    opening = folder.open_file
+    opening = Beneath.open
 
-    def refusing(name, parent):
-        if name == b"locked.md":
+    def refusing(beneath, path):
+        if path.endswith("locked.md"):
             raise PermissionError(errno.EACCES, "Permission denied")
-        return opening(name, parent)
+        return opening(beneath, path)
 
-    monkeypatch.setattr(folder, "open_file", refusing)
+    monkeypatch.setattr(Beneath, "open", refusing)
     inventory = qt.json("sources")
     odd = source(inventory, "new_kind.md")
     assert (odd["state"], odd["format"], odd["role"], odd["scope"]) == ("read", "unknown", "unknown", "unknown")

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from qingtian_adapters.index.tantivy import TantivyIndex
 from qingtian_core import DateRange, Scope
 from qingtian_core.search.chunks import Chunk, Part, Within, orders_of
-from qingtian_core.search.tokens import keys_in
 from tests.fakes import FakeSearchIndex, World
 from tests.strategies import any_questions, archives, budgets, files_of, topics
 
@@ -28,7 +27,6 @@ def chunk(file, text, scope=Scope.UNKNOWN):
         scope,
         " name ",
         (Part(0, "k", f" {text} ", ""),),
-        keys=f"name\n^name\n{keys_in(text.split())}",
     )
 
 
@@ -66,13 +64,21 @@ def test_hearsay_is_counted_apart_and_curated_chunks_can_be_asked_for(index):
 
 
 def test_it_gives_back_the_newest_chunks_that_have_every_key(index):
-    assert [astuple(each)[:-1] for each in index.newest(["窑"], ANYWHERE, 9)] == [
-        astuple(CHUNKS[n])[:-1] for n in (4, 2)
-    ]
+    assert [astuple(each) for each in index.newest(["窑"], ANYWHERE, 9)] == [astuple(CHUNKS[n]) for n in (4, 2)]
     assert (files(index.newest(["b a", "name"], ANYWHERE, 9)), files(index.newest(["a"], ANYWHERE, 2, 1))) == (
         [4, 3],
         [3, 2],
     )
+
+
+@pytest.mark.parametrize("first", ["x", "炉"])
+def test_a_pair_runs_from_a_part_into_its_tail_and_never_into_the_next_part(index, first):
+    parts = Part(0, "k", f" {first} y y ", "t "), Part(1, "l", " z ", "")
+    index.sync([5], lambda _: [(5, [evolve(chunk(5, ""), context=" my name ", parts=parts)])])
+    held = [f"{first} y", "y y", "y t", "my name", "^my name", "^my"]
+    absent = [f"y {first}", f"{first} t", "t z", f"name {first}", "^y", "z z"]
+    assert [key for key in held + absent if index.count(key, ANYWHERE)] == held
+    assert [key for key in held + absent if index.newest([key], ANYWHERE, 1)] == held
 
 
 def test_the_heaviest_leave_out_a_tie_whole(index):

@@ -6,11 +6,10 @@ from qingtian_adapters.readers.smb import messages
 from qingtian_adapters.readers.smb.faults import END_OF_FILE, NO_MORE_FILES, NOT_SMB, SUCCESS, problem_of
 from qingtian_adapters.readers.smb.messages import CREDIT_BYTES, JUST_OPENED, Entry, Message
 from qingtian_adapters.readers.smb.share import Job, Reply
+from qingtian_adapters.readers.stamps import READ_ATTEMPTS
 from qingtian_core import limits
 from qingtian_core.ports import Content
 from qingtian_core.problems import CHANGING, TOO_LARGE, Problem
-
-_READ_ATTEMPTS = 3
 
 
 def list_folder(path: str, page_bytes: int) -> Job[list[Entry] | Problem]:
@@ -35,7 +34,7 @@ def list_folder(path: str, page_bytes: int) -> Job[list[Entry] | Problem]:
 
 def read_file(path: str, page_bytes: int) -> Job[Content | Problem]:
     opening = messages.open_for_reading(path, folder=False)
-    for _ in range(_READ_ATTEMPTS):
+    for _ in range(READ_ATTEMPTS):
         opened, *parts, closed = yield from _in_one_trip(opening, messages.read(JUST_OPENED, 0, CREDIT_BYTES))
         if opened.status == SUCCESS and CREDIT_BYTES < _size(opened) <= limits.RECORD_BYTES:
             opened, *parts, closed = yield from _in_parts(opening, page_bytes)
