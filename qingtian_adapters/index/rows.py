@@ -1,6 +1,7 @@
 """Cards and records as the bytes that the index keeps. A search loads many, so what they share is converted once."""
 
 import json
+from datetime import date
 from functools import lru_cache
 from typing import Any
 
@@ -11,23 +12,40 @@ from qingtian_core.language.words import Mark
 from qingtian_core.ports import Card
 from qingtian_core.records.dating import Dating
 from qingtian_core.records.entries import Entry, Record
-from qingtian_core.records.profile import Profile
+from qingtian_core.records.profile import Profile, Slot
 from qingtian_core.scopes import Evidence, Scope, Speaker
 
 _TRAITS: Any = tuple[Scope, str | None, frozenset[Mark], bool, bool, Evidence, Speaker | None]
+_STANDING: Any = tuple[bool, Scope, bool, frozenset[Mark]]
 _as_text = lru_cache(maxsize=256)(to_json)
-_profile = lru_cache(maxsize=256)(lambda text: from_json(text, Profile))
 _dating = lru_cache(maxsize=1024)(lambda text: from_json(text, Dating))
+_standing = lru_cache(maxsize=128)(lambda text: from_json(text, _STANDING))
+_without_slots = lru_cache(maxsize=64)(lambda text: from_json(text, Profile))
 _traits = lru_cache(maxsize=128)(lambda text: from_json(text, _TRAITS))
 
 
 def card_as_row(card: Card) -> bytes:
-    return f"{card.stamp} {card.fingerprint} {to_json(card.profile)}".encode()
+    slots = (f"{s.day}{_as_text((s.small_hours, s.scope, s.hearsay, s.marks))}" for s in card.profile.slots)
+    profile = "\n".join([_as_text(evolve(card.profile, slots=())), *slots])
+    return f"{card.stamp} {card.fingerprint} {profile}".encode()
 
 
 def card_from(row: bytes) -> Card:
     stamp, fingerprint, profile = row.split(b" ", 2)
     return Card(None if stamp == b"None" else int(stamp), _profile(profile), int(fingerprint))
+
+
+@lru_cache(maxsize=256)
+def _profile(text: bytes) -> Profile:
+    rest, *slots = text.decode().split("\n")
+    return evolve(_without_slots(rest), slots=tuple(map(_slot_of_a_log if slots[1:] else _slot, slots)))
+
+
+def _slot(text: str) -> Slot:
+    return Slot(date.fromisoformat(text[:10]), *_standing(text[10:]))
+
+
+_slot_of_a_log = lru_cache(maxsize=8192)(_slot)
 
 
 def record_as_row(record: Record) -> bytes:

@@ -70,7 +70,8 @@ _BRACKETS = set("()[]【】「」“”\"'`?？。.!")
 
 def is_chinese(question: str) -> bool:
     """The wake word alone does not make an English question Chinese."""
-    return _HAS_HAN.search(question.replace("晴天", "") if re.search("[A-Za-z]", question) else question) is not None
+    words = question.replace("晴天", "") if re.search("[A-Za-z]", question) else question
+    return not words.isascii() and _HAS_HAN.search(words) is not None
 
 
 def interpret(question: str, now: datetime, conventions: Conventions) -> Reading:

@@ -44,7 +44,7 @@ def subject_of(folded: str, tokens: list[Token]) -> str:
 
 def names_a_topic(subject: str) -> bool:
     """Beside a date, a stray character or a word such as 记录 does not."""
-    return _WORD.search(subject) is not None
+    return bool(subject.strip() and _WORD.search(subject))
 
 
 def _is_a_word(said: str) -> bool:

@@ -41,6 +41,7 @@ CONFLICT_SUFFIX = regex(
 )
 _TEMPLATE_WORD = any_language(lambda language: language.templates)
 _BESIDE_IT = rf"(?:[^\w/]|[_0-9]|{any_language(lambda language: language.records)}|day|meeting|会议|會議|每日)*+"
+_MAY_BE_A_TEMPLATE = regex(f"{_TEMPLATE_WORD}|yyyy")
 _TEMPLATE = regex(
     rf"(?:^|/)(?:[\W_0-9]*{_TEMPLATE_WORD}/|{_BESIDE_IT}{_TEMPLATE_WORD}{_BESIDE_IT}(?<=\.)[a-z]+\Z)"
     r"|yyyy[-_]?mm[-_]?dd[^/]*\Z"
@@ -72,16 +73,17 @@ def is_conflict_copy(path: str) -> bool:
 
 
 def is_called_a_template(path: str) -> bool:
-    return _TEMPLATE.search(path.lower()) is not None
+    lowered = path.lower()
+    return bool(_MAY_BE_A_TEMPLATE.search(lowered) and _TEMPLATE.search(lowered))
 
 
 def filing_of(path: str) -> Filing:
     stem, dot, extension = path.rpartition("/")[2].rpartition(".")
+    if stem and (known := _FILINGS.get(extension.lower())):
+        return known
     if not dot and is_mangled(extension):  # Mangling drops an extension of more than three letters.
         return Filing.UNKNOWN
-    if not (dot and _EXTENSION.fullmatch(extension)):  # As in "2026.09.14 日报".
-        return Filing.OFFICE
-    return _FILINGS.get(extension.lower(), Filing.OTHER) if stem else Filing.OTHER
+    return Filing.OTHER if dot and _EXTENSION.fullmatch(extension) else Filing.OFFICE  # As in "2026.09.14 日报".
 
 
 def is_ignored(path: str, *, folder: bool, excludes: tuple[str, ...] = ()) -> bool:

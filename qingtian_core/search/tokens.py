@@ -16,10 +16,10 @@ from qingtian_core.written import fold
 HAN = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f"
 STOP = ","
 LETTERS = rf"[^\W0-9_{HAN}]"
-TOKEN = rf"[{HAN}]|[0-9]{{1,40}}|{LETTERS}{{1,40}}(?:\+\+|#(?!\w))?"
+_LONGEST = 40
+TOKEN = rf"[{HAN}]|[0-9]{{1,{_LONGEST}}}|{LETTERS}{{1,{_LONGEST}}}(?:\+\+|#(?!\w))?"
 _TOKEN_OR_STOP = regex(f"{TOKEN}|{STOP}")
 _ALL_HAN = regex(f"[{HAN}]+")
-_LONGEST_KEPT = 40
 _THOUSANDS = regex(r",(?<=[0-9],)(?=[0-9]{3}(?![0-9]))")
 _MARKS = (*((emphasis, "") for emphasis in ("~~", "==", "*", "`")), *((stop, STOP) for stop in ";!?。、"))
 _GROUPS = [group.split() for language in LANGUAGES for group in language.irregular.split(",")]
@@ -42,16 +42,17 @@ class _Words(dict[str, str]):
         self._spelling, self._most = spelling, most
 
     def __missing__(self, word: str) -> str:
-        if _ALL_HAN.fullmatch(word):
+        is_ascii = word.isascii()
+        if not is_ascii and _ALL_HAN.fullmatch(word):
             return " ".join(word)
-        found = _TOKEN_OR_STOP.findall(word)
+        found = [word] if is_ascii and word.isalpha() and len(word) <= _LONGEST else _TOKEN_OR_STOP.findall(word)
         if found == [word]:
             tokens = self._spelling.stem(_REGULAR.get(word, word)) if word.isalpha() and len(word) > 2 else word
         else:
             tokens = " ".join([self[token] if len(token) > 2 else token for token in found])
         if len(self) > self._most:
             self.clear()
-        if len(word) <= _LONGEST_KEPT and (word.isascii() or len(found) == 1):
+        if len(word) <= _LONGEST and (is_ascii or len(found) == 1):
             self[word] = tokens
         return tokens
 

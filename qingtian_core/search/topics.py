@@ -8,11 +8,11 @@ from attrs import frozen
 from qingtian_core.masking import MASK
 from qingtian_core.patterns import regex
 from qingtian_core.questions.subject import FAINT, SOFT
-from qingtian_core.search.tokens import HAN, LETTERS, Tokeniser, pairs_in
+from qingtian_core.search.tokens import HAN, Tokeniser, pairs_in
 
 _RUN = regex(
     rf"(?P<han>(?:[{SOFT}{FAINT}]?[{HAN}])+)"
-    rf"|(?P<mark>[{SOFT}{FAINT}]?)(?P<word>(?:{LETTERS}|[0-9])(?:[-_./:@]*(?:{LETTERS}|[0-9]))*(?:\+\+|#)?)"
+    rf"|(?P<mark>[{SOFT}{FAINT}]?)(?P<word>(?![-_./:@])(?:[-_./:@]*[^\W_{HAN}])+(?:\+\+|#)?)"
 )
 _MARKED = regex(rf"([{SOFT}{FAINT}]?)(.)")
 _CHARACTER, _BESIDE_FILLER, _FAINT, _PHRASE, _ALSO = 0.35, 0.5, 0.8, 0.4, 0.8
