@@ -5,6 +5,7 @@ Each has its own home and its own copy of the files. They are called in turn, so
 
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -25,13 +26,17 @@ from benchmarks.timing import EMPTY_SERVER, QT, children, p50_p95, resident_mega
 from qingtian_adapters import open_memory
 from qingtian_adapters.mcp.tools import QUERY_TOOL
 
-RUNS = (
-    *(f"{shape}:{size}" for shape in ("diaries", "outlines") for size in (200, 2_000, 20_000)),
-    *("outlines:200000", "logs:200", "logs:2000"),
-)
+RUNS = (*(f"{shape}:{size}" for shape in SHAPES for size in (200, 2_000, 20_000)), "journals:200000")
 MOST_FOR_QMD = 20_000
 CALLS, RESULTS, COMMANDS = 100, 10, 7
 RANKS = {"common": range(100), "rare": range(3_000, 10_000)}
+THREE_WORDS = re.compile(r"(?<= )[a-z]{4,} [a-z]{4,} [a-z]{4,}(?= )|(?<=，)[\u4e00-\u9fff]{6}")
+
+
+def into_the_page_cache(folder: Path) -> None:
+    """Or else it would depend on chance which side has to wait for the disk."""
+    for path in folder.rglob("*.md"):
+        path.read_bytes()
 
 
 class Run:
@@ -43,12 +48,16 @@ class Run:
             shutil.copytree(self.ours, self.theirs)
         os.environ.update(HOME=str(scratch), QINGTIAN_HOME=str(scratch / "home"), QMD_FORCE_CPU="1", DO_NOT_TRACK="1")
         self.taken = defaultdict(lambda: defaultdict(list))
+        self.files = sorted(self.ours.rglob("*.md"))
         os.sync()
         sleep(2.5)
 
     def word(self, kind: str) -> str:
         """A made-up word can happen to be a filler or a date, which would be no search."""
-        word = self.words[self.chance.choice(RANKS[kind])]
+        if kind in RANKS:
+            word = self.words[self.chance.choice(RANKS[kind])]
+        else:
+            word = self.chance.choice(THREE_WORDS.findall(self.chance.choice(self.files).read_text()) or ["today"])
         with open_memory() as memory:
             reading = memory.when(word)
         return word if reading.kind == "none" and reading.subject == word else self.word(kind)
@@ -62,7 +71,9 @@ class Run:
         self.taken[measure][who] += times(run, 1) if program else []
 
     def by_command(self) -> None:
+        into_the_page_cache(self.theirs)
         self.command("first index", "qmd", "collection", "add", self.theirs, "--name", "notes")
+        into_the_page_cache(self.ours)
         self.command("first index", "ours", "store", "add", self.ours)
         for word in (self.word("common") for _ in range(COMMANDS if self.qmd else 2)):
             self.command("CLI search", "qmd", "search", word, "-n", str(RESULTS))
@@ -108,23 +119,23 @@ class Run:
             for question in ("昨晚", "昨晚", self.word("common")):
                 while (await self.ask(ours, "ours", question, None))["status"] != "found":
                     pass
-            for words in [{kind: self.word(kind) for kind in RANKS} for _ in range(CALLS)]:
+            for words in [{kind: self.word(kind) for kind in (*RANKS, "three")} for _ in range(CALLS)]:
                 await self.ask(ours, "ours", "昨晚", "warm date question")
                 await self.ask(servers["empty"][0], "empty", "", "warm date question")
                 for kind, word in words.items():
                     for who in sorted(servers.keys() - {"empty"}):
-                        await self.ask(servers[who][0], who, word, f"warm search, {kind} word")
+                        await self.ask(servers[who][0], who, word, f"warm search, {kind}")
             self.taken["memory, MB"] |= {who: [resident_megabytes(pid)] for who, (_, pid) in servers.items()}
             self.taken["memory without mapped files, MB"] |= {
                 who: [resident_megabytes(pid, mapped=False)] for who, (_, pid) in servers.items()
             }
+            await self.after_a_change(servers, "axolotl", "after the first change")
             for word in ("zebrafish", "quokka", "narwhal", "gryphon", "wombat"):
-                await self.after_a_change(servers, word)
+                await self.after_a_change(servers, word, "after a later change")
 
-    async def after_a_change(self, servers: dict, word: str) -> None:
-        measure = "first answer after a change"
+    async def after_a_change(self, servers: dict, word: str, measure: str) -> None:
         for folder in (self.ours, self.theirs) if self.qmd else (self.ours,):
-            with next(folder.glob("*/**/*.md")).open("a") as file:
+            with (folder / self.files[0].relative_to(self.ours)).open("a") as file:
                 file.write(f"\n{word}\n")
         assert (await self.ask(servers["ours"][0], "ours", word, measure))["items"]
         if self.qmd:

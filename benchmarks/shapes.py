@@ -11,6 +11,7 @@ from datetime import date, datetime, time, timedelta
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
+from textwrap import fill
 
 from attrs import frozen
 
@@ -71,6 +72,41 @@ def _log(chance: random.Random, day: date) -> str:
     return "# Work log\n\n" + "".join(f"## {day - timedelta(back)}\n\n{notes()}\n\n" for back in range(29, -1, -1))
 
 
+def _meeting(chance: random.Random, day: date) -> str:
+    """As a notes program on Windows saves it: both languages, front matter, a table, code, links and tasks."""
+
+    def line() -> str:
+        a, b, c = _words(chance, english(), 3)
+        aside = chance.choice((f"`{a}_{b}`", f"[{a}](https://example.org/{b}/{c})", f"{a}{b.title()}", f"**{a}-{b}**"))
+        return f"{_clause(chance)} {aside}，{_sentence(chance)}"
+
+    def lines(start: str, count: int) -> str:
+        return "".join(f"{start}{line()}\n" for _ in range(count))
+
+    rows = "".join(f"| {_clause(chance)} | {chance.randrange(9_999)} | {_sentence(chance)} |\n" for _ in range(4))
+    text = (
+        f"---\ndate: {day}\nproject: {english()[chance.randrange(400, 420)]}\n---\n# {_clause(chance)}\n\n{lines('', 6)}\n"
+        f"## {_sentence(chance)[:24]}\n\n| a | b | c |\n|---|---|---|\n{rows}\n```sh\n{_sentence(chance)}\n```\n\n"
+        f"## Decisions\n\n{lines('1. ', 3)}\n## 待办\n\n{lines('- [ ] ', 3)}{lines('- [x] ', 2)}"
+    )
+    return text.replace("\n", "\r\n")
+
+
+def _journal(chance: random.Random, day: date) -> str:
+    """Wrapped prose without headings, of very uneven length."""
+
+    def paragraph() -> str:
+        styles = ("{}", "{}", "{}", "“{}”", "Then, at 14:30 — {}", "It’s v2.4 (or so); {}")
+        return fill(" ".join(chance.choice(styles).format(_sentence(chance)) for _ in range(chance.randint(2, 9))), 72)
+
+    return "\n\n".join(paragraph() for _ in range(min(int(chance.lognormvariate(1.4, 0.9)) + 1, 80))) + "\n"
+
+
+@cache
+def both() -> list[str]:
+    return [word for pair in zip(chinese(), english(), strict=True) for word in pair]
+
+
 @frozen
 class Shape:
     text: Callable[[random.Random, date], str]
@@ -83,6 +119,9 @@ SHAPES = {
     "outlines": Shape(_outline, "{day:%Y/%m}/{day}-{number}.md", english, 1 / 3),
     "diaries": Shape(_diary, "{day:%Y/%m}/日报{number}号_{day}.md", chinese, 1 / 3),
     "logs": Shape(_log, "team-{team}/log-{number}.md", english, 10),
+    # These two are for measuring only. Profile on the others.
+    "meetings": Shape(_meeting, "会议/{team}/meeting {number}.md", both, 1 / 4),
+    "journals": Shape(_journal, "journals/{day:%d %b %Y} ({number}).md", english, 1 / 3),
 }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from math import inf
-from threading import Event, Lock
+from threading import Event
 
 from attrs import evolve
 
@@ -27,9 +27,10 @@ from qingtian_adapters.parsers.text import TextParser
 from qingtian_adapters.passwords import AskPassword, Passwords
 from qingtian_adapters.readers.deadline import BlockingReader, DeadlineReader
 from qingtian_adapters.readers.folder import FolderReader
+from qingtian_adapters.shelves import Shelves
 from qingtian_adapters.smb_address import smb_address
 from qingtian_core.admission import Gate
-from qingtian_core.credentials import LOCAL, Credential
+from qingtian_core.credentials import LOCAL
 from qingtian_core.days import Conventions
 from qingtian_core.ports import Reader
 from qingtian_core.questions.reading import interpret
@@ -70,18 +71,20 @@ def open_memory(
     def shelve(store: StoreConfig, only_project: str | None, added: bool = True) -> Shelf:
         described = Store(store.name, conventions, store.project, only_project, configured=not given, added=added)
         reader: Reader = DeadlineReader(lambda: _reader(store, home, passwords))
+        forget_unpacked = None
         if store.layout:
             from qingtian_adapters.agents.opening import agent_reader, agent_store
 
             described = evolve(described, agent=agent_store(store))
-            reader = agent_reader(store, index_file(home.index, store.location, store.layout, "said"), added=added)
+            said = index_file(home.index, store.location, store.layout, "said")
+            reader, forget_unpacked = agent_reader(store, said, added=added)
         rules = store.project, only_project, conventions.date_order, described.agent and described.agent.rules
         path = index_file(home.index, store.location, *rules)
         # An export must be read in little memory, which each helper and each large merge would add to.
         search = TantivyIndex(path.with_suffix(".search"), _CHAT_SHARD_BYTES if described.of_chats else inf)
         crew = NoCrew() if described.of_chats else Processes(described, path)
         index = SqliteIndex(path) if added else NoIndex()
-        return Shelf(described, reader, parser, index, search, tokeniser, crew)
+        return Shelf(described, reader, parser, index, search, tokeniser, crew, forget_unpacked)
 
     def start_call(urgent: bool) -> CallPace:
         return CallPace(clock(), config.deadline_seconds, served and urgent, progress, closing)
@@ -97,8 +100,8 @@ def open_memory(
 
         return () if given else discovery.not_added(config_file.read().stores)
 
-    discovered = _Shelves(not_added, partial(shelve, added=False))
-    shelves = _Shelves(lambda: given or config_file.read().stores, shelve)
+    discovered = Shelves(not_added, partial(shelve, added=False))
+    shelves = Shelves(lambda: given or config_file.read().stores, shelve)
     audit = RefusalBudget(AuditLog(home.audit_log)) if served else AuditLog(home.audit_log)
     gate = Gate(CredentialsFile(home.credentials), audit, shelves.current, report_crash)
     service = Service(gate, credential, conventions, tokeniser, start_call)
@@ -139,34 +142,3 @@ def stores_at(locations: Sequence[str | os.PathLike[str]]) -> list[StoreConfig]:
             StoreConfig(name_for(location, [store.name for store in stores]), location, layout=layout_at(location))
         )
     return stores
-
-
-class _Shelves:
-    """A shelf for each store as it is configured now, so that a removed store is not served again.
-
-    A project has shelves of its own, and so its own index: nothing of another can show in a count or a ranking.
-    """
-
-    def __init__(
-        self, stores: Callable[[], Sequence[StoreConfig]], shelve: Callable[[StoreConfig, str | None], Shelf]
-    ) -> None:
-        self._stores = stores
-        self._shelve = shelve
-        self._open: dict[tuple[StoreConfig, str | None], Shelf] = {}
-        self._lock = Lock()
-
-    def current(self, credential: Credential) -> list[Shelf]:
-        return self._keep(self._stores(), credential.project)
-
-    def close(self) -> None:
-        self._keep((), None)
-
-    def _keep(self, stores: Sequence[StoreConfig], project: str | None) -> list[Shelf]:
-        with self._lock:
-            removed = [self._open.pop(key) for key in list(self._open) if key[0] not in stores]
-            for key in ((store, project) for store in stores if (store, project) not in self._open):
-                self._open[key] = self._shelve(*key)
-            shelves = [self._open[store, project] for store in stores]
-        for shelf in removed:
-            shelf.close()
-        return shelves

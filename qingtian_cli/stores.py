@@ -85,9 +85,10 @@ def add(
         saved = True
     with opened(ask=lambda account: "") as memory:
         indexed = memory.index(store=[added.name])
-    unreadable = not indexed.stores and indexed.error is not None and indexed.error.code is not Code.STORE_EMPTY
+    code = indexed.error and indexed.error.code
+    failed = code is Code.INDEX_UNAVAILABLE or (not indexed.stores and code not in (None, Code.STORE_EMPTY))
     report = {**to_data(added), "password_saved": saved, "index": indexed}
-    finish(Status.FAILED if unreadable else Status.FOUND, report, as_json, lambda: added_view(added, indexed, saved))
+    finish(Status.FAILED if failed else Status.FOUND, report, as_json, lambda: added_view(added, indexed, saved))
 
 
 def _add_agents(chats: bool, as_json: bool) -> NoReturn:

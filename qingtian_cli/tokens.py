@@ -55,7 +55,7 @@ def create(
 
     home = Home.find()
     existing = [each.name for each in stores_at(locations) or ConfigFile(home.config).read().stores]
-    _hand_over(name, create_token(home, name, store, existing, project, _expiry(home, expires)), as_json)
+    _hand_over(name, create_token(home, name, store, existing, project, _expiry(expires)), as_json)
 
 
 @token.command()
@@ -70,7 +70,7 @@ def rotate(name: str, expires: str | None, as_json: bool) -> None:
     """
     from qingtian_adapters.tokens import rotate_token
 
-    _hand_over(name, rotate_token(Home.find(), name, _expiry(Home.find(), expires)), as_json)
+    _hand_over(name, rotate_token(Home.find(), name, _expiry(expires)), as_json)
 
 
 @token.command()
@@ -109,7 +109,7 @@ def list_tokens(as_json: bool) -> None:
     finish(Status.FOUND, {"tokens": listed}, as_json, lambda: terminal.table(rows))
 
 
-def _expiry(home: Home, text: str | None) -> datetime | None:
+def _expiry(text: str | None) -> datetime | None:
     if text is None:
         return None
     now = datetime.now(UTC)

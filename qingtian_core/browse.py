@@ -1,21 +1,19 @@
-"""The use cases that take no question: show one source, list them all, and index ahead of time."""
+"""Shows one source or entry by its id, whole or in pages."""
 
 from collections.abc import Iterable, Sequence
-from datetime import date
 
 from attrs import evolve
 
 from qingtian_core import limits
-from qingtian_core.answers import Indexed, Shown, StoreCount
+from qingtian_core.answers import Shown
 from qingtian_core.arguments import quoted
 from qingtian_core.ids import split_id
-from qingtian_core.outcomes import Coverage, Failed, Gap, Outcome, judge, problem_of
+from qingtian_core.outcomes import Coverage, Gap, Outcome, judge, problem_of
 from qingtian_core.patterns import regex
 from qingtian_core.ports import Pace
-from qingtian_core.problems import Code, Fault, Refusal
+from qingtian_core.problems import Code, Refusal
 from qingtian_core.recall import cutting
 from qingtian_core.records.entries import Record
-from qingtian_core.stores.holes import indexing_gap, store_gap
 from qingtian_core.stores.shelf import Shelf
 from qingtian_core.stores.survey import Opened, Survey
 
@@ -95,7 +93,7 @@ def _unshown(outcome: Outcome) -> Shown:
 
 def lines_of(opened: Opened, key: str | None, span: tuple[int, int] | None) -> Shown:
     lines = opened.text.lines
-    entry = next((entry for entry in opened.text.record.entries if entry.key == key), None)
+    entry = opened.text.record.entry(key)
     outcome = judge(int(key is None or entry is not None), Coverage((opened.source.store,), ()))
     if key and entry is None:
         return _unshown(outcome)
@@ -114,39 +112,3 @@ def lines_of(opened: Opened, key: str | None, span: tuple[int, int] | None) -> S
         text=text,
         assistant_lines=assistants_lines(opened.text.record, first, last),
     )
-
-
-def index(shelves: Sequence[Shelf], pace: Pace, rebuild: bool = False, search: bool = True) -> Indexed:
-    counts, gaps = [], list[Gap]()
-    for shelf in shelves:
-        try:
-            count, standing = _index(shelf, pace, rebuild, search)
-        except Fault as fault:
-            gaps.append(store_gap(shelf.store, fault.problem))
-        else:
-            counts.append(count)
-            gaps += standing
-    coverage = Coverage(tuple(count.store for count in counts), tuple(gaps))
-    unsaved = next((shelf.cache.problem for shelf in shelves if shelf.cache.problem), None)
-    outcome = Failed(unsaved) if unsaved else judge(sum(count.sources for count in counts), coverage)
-    return Indexed(status=outcome.status, stores=tuple(counts), gaps=coverage.gaps, error=problem_of(outcome))
-
-
-def _index(shelf: Shelf, pace: Pace, rebuild: bool, search: bool) -> tuple[StoreCount, list[Gap]]:
-    with shelf.turns.taken():
-        shelf.cache.problem = None
-        if rebuild:
-            shelf.forget()
-        parsed_before = shelf.parsed
-    while True:  # It lets go of the store whenever a question is waiting.
-        with shelf.turns.taken():
-            shelf.refresh(pace, give_way=True)
-            behind = shelf.unread or (search and not shelf.make_searchable(pace, give_way=True) and shelf.turns.awaited)
-            if behind and pace.patience() != 0:
-                continue
-            catalogue = shelf.catalogue
-            undated = sum(not catalogue.held(path).profile.slots for path in catalogue.paths)
-            newest = next(catalogue.days_back_from(date.max), None)
-            count = StoreCount(shelf.store.name, len(catalogue.paths), undated, shelf.parsed - parsed_before, newest)
-            gaps = [hole.gap for _, hole in sorted(catalogue.holes.items())]
-            return count, gaps + [indexing_gap(shelf.store)] * bool(shelf.unread)

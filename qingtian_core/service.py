@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from attrs import evolve, frozen
 
 from qingtian_core import arguments as parameters
-from qingtian_core import browse, inventory
+from qingtian_core import browse, indexing, inventory
 from qingtian_core.admission import Call, Gate
 from qingtian_core.answers import Answer, Browsed, Indexed, Inventory, Shown
 from qingtian_core.arguments import Parameter, Query, quoted
@@ -77,7 +77,7 @@ class Service:
         return self.browse(Operation.SOURCES, parameters.SOURCES, arguments, inventory.sources, Inventory)
 
     def index(self, arguments: Arguments) -> Indexed:
-        return self.browse(Operation.INDEX, parameters.INDEX, arguments, browse.index, Indexed)
+        return self.browse(Operation.INDEX, parameters.INDEX, arguments, indexing.index, Indexed)
 
     # Each of these three refuses what it can before any store is touched, and returns the rest of the work.
 
@@ -96,13 +96,9 @@ class Service:
     def _compare(self, pace: Pace, baseline: str, candidate: str) -> Callable[[Survey], Comparison]:
         from qingtian_core.checks.compare import compare
 
-        sides, wording = (
-            [self._side(text, pace) for text in (baseline, candidate)],
-            Wording(is_chinese(baseline + candidate)),
-        )
-        return partial(
-            compare, sides[0], sides[1], self.today(pace), self.conventions.zone_name, wording, self.tokeniser
-        )
+        before, after = self._side(baseline, pace), self._side(candidate, pace)
+        wording = Wording(is_chinese(baseline + candidate))
+        return partial(compare, before, after, self.today(pace), self.conventions.zone_name, wording, self.tokeniser)
 
     def today(self, pace: Pace) -> date:
         return pace.now.astimezone(self.conventions.zone).date()

@@ -1,6 +1,7 @@
 """The reader for an agent's store, by its layout."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -21,8 +22,8 @@ def agent_store(store: StoreConfig) -> AgentStore:
     return AgentStore(layouts()[store.layout or ""], store.location, store.account, store.machine, home)
 
 
-def agent_reader(store: StoreConfig, cache: Path, *, added: bool = True) -> Reader:
-    """Until it is added, no transcript is opened even to tie a project's key to its folder."""
+def agent_reader(store: StoreConfig, cache: Path, *, added: bool = True) -> tuple[Reader, Callable[[], None]]:
+    """With a way to discard what it has unpacked. Until the store is added, no transcript is opened at all."""
     layout = layouts()[store.layout or ""]
     folder = partial(
         AgentFolder,
@@ -36,5 +37,6 @@ def agent_reader(store: StoreConfig, cache: Path, *, added: bool = True) -> Read
     files = DeadlineReader(folder)
     if layout.unpack:
         spool = Spool(cache)
-        return ChatReader(files, Jobs(lambda path: folder().open(path), layout.unpack, spool), spool)
-    return AnchoredReader(files, folder(), layout, layout.anchor) if layout.anchor and added else files
+        chats = ChatReader(files, Jobs(lambda path: folder().open(path), layout.unpack, spool), spool)
+        return chats, chats.forget
+    return AnchoredReader(files, folder(), layout, layout.anchor) if layout.anchor and added else files, lambda: None

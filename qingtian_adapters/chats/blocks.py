@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from qingtian_adapters.chats.transcripts import Unreadable
 
 _TEXT = ("text", "Text", "input_text", "output_text")
+_NOT_SAID = ("thinking", "reasoning_text", "summary_text", "tool_use", "tool_result")
 _LAST_SECOND = 7e9
 
 
@@ -14,8 +15,10 @@ def texts_in(content: object) -> list[str]:
         content = [{"type": "text", "text": content}]
     if not isinstance(content, list):
         raise Unreadable
-    texts = (each.get("text") for each in content if isinstance(each, dict) and each.get("type", "text") in _TEXT)
-    return [text.strip() for text in texts if isinstance(text, str) and text.strip()]
+    worded = [each for each in content if isinstance(each, dict) and isinstance(each.get("text"), str)]
+    if any(each.get("type", "text") not in _TEXT + _NOT_SAID and each["text"].strip() for each in worded):
+        raise Unreadable  # It has words, and nothing says whose.
+    return [text for each in worded if each.get("type") not in _NOT_SAID and (text := each["text"].strip())]
 
 
 def time_at(seconds: object) -> datetime | None:

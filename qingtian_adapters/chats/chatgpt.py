@@ -151,4 +151,6 @@ def _words(part: object) -> str:
     match part:
         case str(text) | {"content_type": "audio_transcription", "text": str(text)}:
             return text
+        case {"text": str(text)} if text.strip():
+            raise Unreadable
     return ""

@@ -47,6 +47,11 @@ class ChatReader:
         """The listing of the same call has shown that each file is still what was unpacked."""
         return ((path, self._content(path)) for path in paths)
 
+    def forget(self) -> None:
+        self._jobs.close()
+        for file in {*self._listed, *self._spool.files()}:
+            self._drop(file, forget=True)
+
     def close(self) -> None:
         self._jobs.close()
         self._files.close()

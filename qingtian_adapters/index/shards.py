@@ -8,6 +8,7 @@ import heapq
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
+from math import inf
 from operator import attrgetter, itemgetter
 
 from qingtian_adapters.index.postings import Postings
@@ -19,7 +20,7 @@ _ORDER = attrgetter("order")
 class Shards:
     def __init__(self, folder: str | None, most_bytes: float) -> None:
         """With no folder there is one, in memory."""
-        self._folder, self._most_bytes = folder, most_bytes
+        self._folder, self._most_bytes = folder, most_bytes if folder else inf
         self._all = [Postings(self._path(number)) for number in range(len(os.listdir(folder)))] if folder else []
         if not self._all:
             self._start_another()
@@ -64,7 +65,7 @@ class Shards:
 
     def _while_there_is_room(self, chunks: Iterator[Chunk]) -> Iterator[Chunk]:
         """What is written takes about as many bytes as its tokens have characters."""
-        if self._folder is None:
+        if self._most_bytes == inf:
             yield from chunks
             return
         room = self._most_bytes - sum(file.stat().st_size for file in os.scandir(self._path(len(self._all) - 1)))

@@ -51,11 +51,8 @@ class TantivyIndex:
                 with FileLock(self._folder / "lock", timeout=_LOCK_SECONDS, mode=0o600):
                     self._sync_on_disk(files, chunks_of)
                 return
-            except (
-                OSError,
-                ValueError,
-            ):  # tantivy reports a full disk as ValueError, and filelock a timeout as OSError.
-                self._hold(_postings(None, inf), array("Q"), None)
+            except (OSError, ValueError):  # A full disk is tantivy's ValueError, and a busy lock filelock's OSError.
+                self._hold(_postings(None, self._shard_bytes), array("Q"), None)
         self._change(files, chunks_of)
 
     def count(self, key: str | None, within: Within) -> int:

@@ -68,15 +68,10 @@ def compare(
     if comparable:
         verdict = wording.of("compared", stores=stores, **{name: len(each) for name, each in changed.items()})
     else:
-        sides = [wording.of(name) for name, side in (("baseline", before), ("candidate", after)) if not side.passages]
-        proved = [
-            name
-            for name, side in zip(sides, (s for s in (before, after) if not s.passages), strict=True)
-            if not side.gaps
-        ]
-        verdict = wording.of(
-            "no_side" if proved else "unread_side", stores=stores, sides=wording.listed(proved or sides)
-        )
+        absent = {name: side for name, side in (("baseline", before), ("candidate", after)) if not side.passages}
+        proved = [name for name, side in absent.items() if not side.gaps]
+        sides = wording.listed([wording.of(name) for name in proved or absent])
+        verdict = wording.of("no_side" if proved else "unread_side", stores=stores, sides=sides)
     caution = [wording.of("partial" if comparable else "failure")] if gaps and not proved_missing else []
     return Comparison(
         status=outcome.status,

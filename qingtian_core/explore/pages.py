@@ -35,7 +35,7 @@ def page(
     if opened is None:
         return Page(status=Status.NO_MATCH)
     record, text = opened.text.record, opened.text.lines
-    entry = next((entry for entry in record.entries if entry.key == key), None) if key else None
+    entry = record.entry(key)
     changed = not opened.source.sha256.startswith(sha256.lower()) or (key is not None and entry is None)
     if key and (changed or span is None):  # An entry is followed to where it is now, and one that is gone is nowhere.
         span = (entry.first, entry.last) if entry else None

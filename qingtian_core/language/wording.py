@@ -31,6 +31,7 @@ _TEMPLATES = {
         "{stores} 中读到的、最近提到这个主题的记录是 {when} 的",
     ),
     "missing": ("these words are not mentioned: {terms}", "没有提到：{terms}"),
+    "missing_in_scope": ("these words are not mentioned in that scope: {terms}", "该范围内没有提到：{terms}"),
     "weak": ("what is under related matches only in part", "related 中的内容只是部分相符"),
     "elsewhere": ("what is under related is from other days", "related 中的内容来自其他日期"),
     "scope": (" of scope {scope}", " {scope} 范围的"),

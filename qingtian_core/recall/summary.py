@@ -26,7 +26,8 @@ def summarise(answer: Answer, findings: Findings, reading: Reading, scope: str |
         if answer.status is not Status.FAILED or fallback.items:
             clauses.append(wording.of(template, day=fallback.days[-1].date))
     if answer.missing_terms:
-        clauses.append(wording.of("missing", terms=wording.listed(answer.missing_terms[:_TERMS_NAMED])))
+        terms = wording.listed(answer.missing_terms[:_TERMS_NAMED])
+        clauses.append(wording.of("missing_in_scope" if scope else "missing", terms=terms))
     if findings.agents_holding:
         template = "agents_hold" if reading.date_range else "agents_since"
         clauses.append(wording.of(template, stores=wording.listed(findings.agents_holding)))

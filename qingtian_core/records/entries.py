@@ -19,7 +19,7 @@ from qingtian_core.records.sections import Division, Section
 from qingtian_core.scopes import Binding, Evidence, Role, Scope, Speaker
 
 RULES_VERSION = 10
-"""Raise this when a file would be masked, divided, dated or tokenised differently: it retires every index."""
+"""Raise this when a file would be masked, divided, dated, tokenised or indexed differently: it retires every index."""
 
 _NO_CONTENT = regex(r"[-*_=\s]*+")
 
@@ -67,6 +67,9 @@ class Record:
     binding: Binding | None = None
     format: str | None = None
     """These three are for an agent's files."""
+
+    def entry(self, key: str | None) -> Entry | None:
+        return next((entry for entry in self.entries if entry.key == key), None) if key else None
 
 
 def describe(path: str, record: Record, lines: list[str], outline: Outline, division: Division, zone: str) -> Record:

@@ -13,7 +13,7 @@ from qingtian_core.problems import Problem
 from qingtian_core.search.chunks import Chunk, chunks_of
 from qingtian_core.search.tokens import Tokeniser
 from qingtian_core.stores.cache import Cache
-from qingtian_core.stores.texts import Texts
+from qingtian_core.stores.texts import Text, Texts
 
 R = TypeVar("R")
 
@@ -59,12 +59,15 @@ class NoCrew:
 
 def card_for(desk: Desk, path: str, data: bytes, stamp: int | None) -> Card:
     text = desk.texts.outlined(path, data, desk.pace, seen_before=False)[0]
-    card = Card(stamp, text.profile, text.record.fingerprint)
+    card = text.card(stamp)
     desk.cache.add(path, card, text.record)
     return card
 
 
 def chunks_for(desk: Desk, path: str, data: bytes, stamp: int | None) -> tuple[int, list[Chunk]]:
+    return chunked(path, desk.texts.text(path, data, desk.pace, keep=False)[0], desk.tokeniser)
+
+
+def chunked(path: str, text: Text, tokeniser: Tokeniser) -> tuple[int, list[Chunk]]:
     """With the fingerprint of the record that they are of."""
-    text = desk.texts.text(path, data, desk.pace, keep=False)[0]
-    return text.record.fingerprint, list(chunks_of(path, text.record, text.lines, desk.tokeniser))
+    return text.record.fingerprint, list(chunks_of(path, text.record, text.lines, tokeniser))

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import takewhile
 
 from qingtian_core.ports import Pace, Reader
-from qingtian_core.search.chunks import Chunk, SearchIndex, chunks_of
+from qingtian_core.search.chunks import Chunk, SearchIndex
 from qingtian_core.search.tokens import Tokeniser
 from qingtian_core.stores.cache import Cache
-from qingtian_core.stores.crew import Crew, Job, chunks_for
+from qingtian_core.stores.crew import Crew, Job, chunked, chunks_for
 from qingtian_core.stores.upkeep import Upkeep
 
 _BATCH = 50
@@ -49,4 +49,4 @@ class Searchable:
             if made and upkeep.catalogue.holds(job.path, made[0]):
                 yield made
             elif text := upkeep.reread(job.path, job.content, pace, keep=False):
-                yield text.record.fingerprint, list(chunks_of(job.path, text.record, text.lines, self.tokeniser))
+                yield chunked(job.path, text, self.tokeniser)

@@ -1,6 +1,6 @@
 """One store as the use cases see it: a catalogue that can be brought up to date, and files to quote."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 
@@ -43,8 +43,9 @@ class Shelf:
         search: SearchIndex,
         tokeniser: Tokeniser,
         crew: Crew,
+        forget_unpacked: Callable[[], None] | None = None,
     ) -> None:
-        self._crew = crew
+        self._crew, self._forget_unpacked = crew, forget_unpacked
         self.store = store
         self.turns = Turns()
         self.refreshes = 0
@@ -153,6 +154,8 @@ class Shelf:
         self.texts.forget()
         self.search.forget()
         self._upkeep = self._new_upkeep()
+        if self._forget_unpacked:
+            self._forget_unpacked()
 
     def close(self) -> None:
         with self.turns.taken():

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from attrs import evolve, frozen
 
-from qingtian_core.ports import Pace, Parser
+from qingtian_core.ports import Card, Pace, Parser
 from qingtian_core.problems import Code, Fault
 from qingtian_core.records.entries import Entry, Record
 from qingtian_core.records.profile import Profile, profile_of
@@ -48,6 +48,9 @@ class Text:
         for entry in self.record.entries:
             entries.setdefault(entry.dating.day, []).append(entry)
         return entries
+
+    def card(self, stamp: int | None) -> Card:
+        return Card(stamp, self.profile, self.record.fingerprint)
 
     def of(self, entry: Entry) -> list[str]:
         return self.lines[entry.first - 1 : entry.last]

@@ -8,11 +8,10 @@ from qingtian_core import limits
 from qingtian_core.outcomes import Gap
 from qingtian_core.ports import Card, Content, File, Link, Listing, Pace, Parser, Reader, Unlisted
 from qingtian_core.problems import CHANGING, TOO_LARGE, Code, Fault, Problem
-from qingtian_core.records.filing import Filing, is_called_a_template
 from qingtian_core.records.notebooks import is_settings
-from qingtian_core.records.paths import full_date_in_name
 from qingtian_core.records.profile import BLANK, Profile, shared
 from qingtian_core.stores import holes
+from qingtian_core.stores.absences import PAUSES, Absences
 from qingtian_core.stores.cache import BATCH, Cache
 from qingtian_core.stores.catalogue import Catalogue, Held
 from qingtian_core.stores.crew import Crew, Job, card_for
@@ -29,12 +28,7 @@ _EMPTY = Problem(
     "It holds no record at all, which is how a dropped mount looks. "
     "Check that it is mounted and that it is the right folder.",
 )
-_SKIPPED = {Filing.OFFICE: Code.UNSUPPORTED_FORMAT, Filing.OTHER: Code.NOT_A_RECORD}
 _BATCH_BYTES = 8 * 1024 * 1024
-
-# While a file is saved it can be missing or empty. It is believed gone after this many listings in a row.
-_ABSENCES = 5
-_PAUSES = (0.007, 0.013, 0.023, 0.037) * 2
 
 
 class Upkeep:
@@ -52,8 +46,7 @@ class Upkeep:
         self._packed = 0
         self._unread: dict[str, File] = {}
         self._failed: dict[str, File] = {}
-        self._absences: dict[str, int] = {}
-        self._believed_blank: dict[str, float] = {}
+        self._absences = Absences()
         self._gone: list[str] | None = None
         """What the index should forget. None until it has been compared with a whole listing."""
 
@@ -100,20 +93,19 @@ class Upkeep:
 
     def refresh(self, pace: Pace, must_stop: Callable[[], bool]) -> None:
         """Raises `Fault` if the store as a whole cannot be read."""
-        for pause in (*_PAUSES, None):
+        for pause in (*PAUSES, None):
             self._take_in(self._list(pace, must_stop))
             self._follow_settings(pace, must_stop)
             self._read_unread(pace, must_stop)
-            self._count_absences()
+            self._absences.count(self.catalogue, self._unread)
             if not self._absences or pause is None or pace.patience() == 0:
                 break
             pace.pause(pause)
+        doubted = self._absences.give_up()
         if self._looks_dropped():
-            self._absences = {}
             raise Fault.of(_EMPTY)
-        for path in self._absences:
+        for path in doubted:
             self._fail(File(path, 0, 0, None), CHANGING, BLANK)
-        self._absences = {}
         if self._gone and not self.unlisted:
             self._cache.forget([path for path in self._gone if path not in self.catalogue])
             self._gone = []
@@ -130,9 +122,7 @@ class Upkeep:
             return None
         changed = text.record.fingerprint != held.fingerprint
         if parsed:
-            self._cache.add(
-                path, Card(None if changed else held.stamp, text.profile, text.record.fingerprint), text.record
-            )
+            self._cache.add(path, text.card(None if changed else held.stamp), text.record)
             self._cache.flush()
         if changed:
             self.catalogue.hold(path, Held(None, content.modified, text.profile, text.record.fingerprint))
@@ -148,20 +138,8 @@ class Upkeep:
 
     def _doubt(self, path: str) -> None:
         """Notes that a file which had content seems to have lost it."""
-        self._absences.setdefault(path, 0)
+        self._absences.doubt([path])
         self._in_step = False
-
-    def _count_absences(self) -> None:
-        absent = {path: count + 1 for path, count in self._absences.items() if self._is_absent(path)}
-        self._absences = {path: count for path, count in absent.items() if count < _ABSENCES}
-        believed = (path for path in absent.keys() - self._absences.keys() if path in self.catalogue.paths)
-        self._believed_blank |= {path: self.catalogue.held(path).modified for path in believed}
-
-    def _is_absent(self, path: str) -> bool:
-        held, hole = self.catalogue.get(path), self.catalogue.holes.get(path)
-        if held or hole:
-            return held.profile.is_blank if held else hole is not None and hole.gap.code is Code.FILE_VANISHED
-        return path not in self._unread and path not in self.catalogue
 
     def _take_in(self, listing: Listing) -> None:
         if listing.changed is None:
@@ -184,7 +162,7 @@ class Upkeep:
             lost += (path for path in self._cache.paths() if path not in self._unread and path not in self.catalogue)
         self._gone = list({*(self._gone or ()), *lost})
         if not self.unlisted:  # Otherwise there is a gap that matters on every day already.
-            self._absences = dict.fromkeys(lost, 0) | self._absences
+            self._absences.doubt(lost)
         self._in_step = not self.unlisted
 
     def _sort(self, found: File | Link | Unlisted) -> None:
@@ -204,7 +182,7 @@ class Upkeep:
         elif is_settings(path):
             catalogue.drop(path)
             self._settings.add(found)
-        elif code := _SKIPPED.get(filing := self._store.filing_of(path)) or self._if_template(path):
+        elif code := self._store.skipped_as(path, filing := self._store.filing_of(path), self._cache.notebooks):
             if not catalogue.is_skipped_as(path, code):
                 catalogue.skip(path, code)
         elif problem := TOO_LARGE if found.size > limits.RECORD_BYTES else self._parser.lacks(filing):
@@ -212,15 +190,6 @@ class Upkeep:
         else:
             catalogue.drop(path)
             self._unread[path] = found
-
-    def _if_template(self, path: str) -> Code | None:
-        """A file that is named for a day is a record, wherever it lies and whatever it is about."""
-        notebooks = self._cache.notebooks
-        called_one = not self._store.agent and (notebooks.is_template(path) or is_called_a_template(path))
-        dated = called_one and (
-            notebooks.day_named(path) or full_date_in_name(path, self._store.conventions.date_order)
-        )
-        return Code.TEMPLATE if called_one and not dated else None
 
     def _follow_settings(self, pace: Pace, must_stop: Callable[[], bool]) -> None:
         """A change in them can date any file differently, so everything is sorted again."""
@@ -270,14 +239,18 @@ class Upkeep:
         self.catalogue.hold(file.path, Held(file.stamp, file.modified, fresh.profile, fresh.fingerprint))
         # The index may have lost what the file held, so one that is being written is doubted in any case.
         may_be_mid_save = file.stamp is None or not last_known.is_blank
-        if fresh.profile.is_blank and may_be_mid_save and self._believed_blank.get(file.path) != file.modified:
+        if (
+            fresh.profile.is_blank
+            and may_be_mid_save
+            and not self._absences.is_believed_blank(file.path, file.modified)
+        ):
             self._doubt(file.path)
 
     def _card_for(self, file: File, content: Content | Problem, card: Card | None, pace: Pace) -> Card:
         if isinstance(content, Problem):
             raise Fault.of(content)
         text, parsed = self._texts.outlined(file.path, content.data, pace, seen_before=card is not None)
-        fresh = Card(file.stamp, text.profile, text.record.fingerprint)
+        fresh = text.card(file.stamp)
         self.parsed += parsed
         if parsed or card != fresh:
             self._cache.add(file.path, fresh, text.record)

@@ -195,6 +195,14 @@ def test_an_assistant_changes_nothing_but_related(typed, replies, question, with
     assert ask((Speaker.USER, typed), (Speaker.ASSISTANT, replies)) == ask((Speaker.USER, typed))
 
 
+def test_a_rebuild_unpacks_a_transcript_again(settled, chats, memory, monkeypatch):
+    chats({CLAUDE: claude_chat(("user", "quokka"))})
+    parsed, row = [], transcripts._row
+    monkeypatch.setattr(transcripts, "_row", lambda line: parsed.append(line) or row(line))
+    assert (memory.index().status, len(parsed)) == ("found", 0)
+    assert (memory.index(rebuild=True).status, len(parsed), memory.query("quokka").status) == ("found", 1, "found")
+
+
 def test_a_growing_transcript_is_read_as_far_as_it_goes_and_only_once(chats, user, monkeypatch):
     monkeypatch.setattr(unpacking, "PART_BYTES", 2_000)
     chats({CLAUDE: claude_chat(*[("user", f"message number {n}") for n in range(200)])})

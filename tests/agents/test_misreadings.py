@@ -58,8 +58,16 @@ def test_a_persons_words_are_kept_and_dated(given, path, text):
     assert given(path, text).verify(["quokka"], when="2026-09-14").status == "found"
 
 
-def test_a_transcript_in_another_format_is_a_gap(given):
-    assert given(CLAUDE, lines({"type": "turn", "body": "quokka"})).verify(["quokka"]).status == "failed"
+@pytest.mark.parametrize(
+    ("row", "status"),
+    [
+        ({"type": "turn", "body": "quokka"}, "failed"),
+        (claude("1", None, "user", [{"type": "dictation", "text": "quokka"}]), "failed"),
+        (claude("1", None, "user", [{"type": "image", "source": {"data": "quokka"}}]), "no_match"),
+    ],
+)
+def test_words_in_another_format_are_a_gap(given, row, status):
+    assert given(CLAUDE, lines(row)).verify(["quokka"]).status == status
 
 
 def test_a_range_or_a_page_that_starts_inside_a_reply_says_so(given, qt):
@@ -71,10 +79,13 @@ def test_a_range_or_a_page_that_starts_inside_a_reply_says_so(given, qt):
     assert "no evidence" in fetch_result(later, memory.transport.fetch({"id": later}), "")["title"]
 
 
-def test_an_exports_odd_messages_are_dated_by_their_neighbours_or_are_a_gap(tmp_path):
+@pytest.mark.parametrize(
+    "odd",
+    [node("root", "user", "wombat", kind="text_v2"), node("root", "user", {"content_type": "new", "text": "wombat"})],
+)
+def test_an_exports_odd_messages_are_dated_by_their_neighbours_or_are_a_gap(tmp_path, odd):
     untimed = conversation("a", node("root", "user", "hello"), node("0", "user", "quokka", time=None))
-    odd = conversation("b", node("root", "user", "wombat", kind="text_v2"))
-    write(tmp_path, {"conversations.json": json.dumps([untimed, odd])})
+    write(tmp_path, {"conversations.json": json.dumps([untimed, conversation("b", odd)])})
     with open_memory(tmp_path / "conversations.json") as memory:
         claims = memory.verify(["quokka", "wombat"], when="2026-09-14").claims
     assert [claim.status for claim in claims] == ["mentioned", "unknown"]

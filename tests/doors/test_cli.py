@@ -78,6 +78,11 @@ def test_when_gives_the_reading(qt):
     assert qt("when", "03/04/2026").exit_code == 2
 
 
+def test_adding_a_store_fails_if_its_index_cannot_be_saved(qt, nas, home):
+    write(home, {"index": "in the way"})
+    assert (qt("store", "add", nas).exit_code, qt("query", "2026-09-12").exit_code) == (1, 0)
+
+
 def test_show_prints_the_text_alone_and_ids_survive_a_rebuild(qt, nas):
     qt("store", "add", nas)
     source = qt.json("sources")["sources"][0]

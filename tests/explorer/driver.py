@@ -93,7 +93,8 @@ class Explorer:
     def under(self, root):
         """The text of each row that is shown beneath a root."""
         self.row(root)
-        texts = self.page.locator("#tree .row").evaluate_all("rows => rows.map((r) => [r.ariaLevel, r.innerText])")
+        # In one step, since a row that is redrawn meanwhile has no layout to give its text.
+        texts = self.page.evaluate("[...document.querySelectorAll('#tree .row')].map(r => [r.ariaLevel, r.innerText])")
         rows = [text.replace("\n", " ") if level != "1" else f"\0{text}" for level, text in texts]
         rest = rows[rows.index(f"\0{root}") + 1 :]
         return rest[: next((at for at, row in enumerate(rest) if row[0] == "\0"), None)]

@@ -37,6 +37,17 @@ def test_the_subject_is_fixed_and_the_model_is_one_that_the_agent_offers(ui, scr
     assert sent["outcome"]["sources"][0]["lines"] == [[3, 5]]
 
 
+def test_changing_the_language_does_not_end_an_analysis_unasked(ui, script):
+    script.configure()
+    ui.connect()
+    ui.send("Is it right?")
+    asked = []
+    ui.page.once("dialog", lambda dialog: asked.append(dialog.message) or dialog.dismiss())
+    ui.page.locator("#language").click()
+    expect(ui.panel.locator(".reply")).to_have_count(1)
+    assert asked == ["Changing the language ends this analysis."]
+
+
 def test_a_file_that_changed_is_not_sent(ui, script, user):
     script.configure()
     ui.connect()

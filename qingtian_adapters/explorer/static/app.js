@@ -120,6 +120,7 @@ class App {
       localStorage.theme = dataset.theme = dataset.theme === "dark" ? "light" : "dark";
     };
     byId("language").onclick = () => {
+      if (this.panel.isOpen && !confirm(t("endsAnalysis"))) return;
       localStorage.language = language === "zh" ? "en" : "zh";
       location.reload();
     };

@@ -130,6 +130,7 @@ const WORDS = {
   reject_once: ["Refuse", "拒绝"],
   noDocument: ["No document is open.", "没有打开的文档。"],
   chooseDocument: ["Choose one", "选择文档"],
+  endsAnalysis: ["Changing the language ends this analysis.", "切换语言会结束这次分析。"],
   startAgain: ["Use the current version", "使用当前版本"],
 };
 
