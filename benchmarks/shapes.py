@@ -85,7 +85,8 @@ def _meeting(chance: random.Random, day: date) -> str:
 
     rows = "".join(f"| {_clause(chance)} | {chance.randrange(9_999)} | {_sentence(chance)} |\n" for _ in range(4))
     text = (
-        f"---\ndate: {day}\nproject: {english()[chance.randrange(400, 420)]}\n---\n# {_clause(chance)}\n\n{lines('', 6)}\n"
+        f"---\ndate: {day}\nproject: {english()[chance.randrange(400, 420)]}\n---\n"
+        f"# {_clause(chance)}\n\n{lines('', 6)}\n"
         f"## {_sentence(chance)[:24]}\n\n| a | b | c |\n|---|---|---|\n{rows}\n```sh\n{_sentence(chance)}\n```\n\n"
         f"## Decisions\n\n{lines('1. ', 3)}\n## 待办\n\n{lines('- [ ] ', 3)}{lines('- [x] ', 2)}"
     )
