@@ -125,6 +125,17 @@ def test_a_folder_swapped_for_a_link_after_the_listing_is_not_followed(store):
     assert dict(FolderReader(str(store)).read(["sub/note.md"]))["sub/note.md"].code is Code.FILE_VANISHED
 
 
+def test_many_files_are_each_read_from_their_own_folder_and_none_stays_open(store):
+    paths = [f"{folder}{number}.md" for number in range(4) for folder in ("a/b/", "a/", "b/a/", "", "a/b/c/")]
+    write(store, {path: path for path in paths})
+    os.mkfifo(store / "a/pipe.md")
+    before, absent = os.listdir("/proc/self/fd"), ["a/b/gone/0.md", "a/pipe.md"]
+    read = dict(FolderReader(str(store)).read([*paths[:7], *absent, *paths[7:]]))
+    assert [read[path].data.decode() for path in paths] == paths
+    assert [read[path].code for path in absent] == [Code.FILE_VANISHED] * 2
+    assert len(os.listdir("/proc/self/fd")) <= len(before)
+
+
 @pytest.mark.parametrize("name", ["sub", b"note.md"])
 def test_a_folder_or_file_that_is_denied_is_a_gap_until_it_is_allowed(store, monkeypatch, name):
     def denying(path, *arguments, real=os.open, **keywords):

@@ -19,7 +19,7 @@ from qingtian_core.stores import holes
 from qingtian_core.stores.holes import Hole
 from qingtian_core.stores.store import Store
 
-_MOST_CITED = 1024
+_MOST_CITED, _CROWDED = 1024, 512
 _PERIODS = "periods"
 _LAST_TIMESTAMP = 7e9  # A broken clock can stamp a file past the end of the calendar.
 
@@ -37,10 +37,10 @@ def local_time(timestamp: float, store: Store) -> datetime:
 
 
 class _Drawers:
-    """Paths by label. Most days have a file or two, and a set for each would outweigh the paths."""
+    """Paths by label. A set takes several times a list's memory, so only a crowded label gets one."""
 
     def __init__(self) -> None:
-        self._paths: dict[Hashable, tuple[str, ...] | set[str]] = {}
+        self._paths: dict[Hashable, list[str] | set[str]] = {}
 
     def __getitem__(self, label: Hashable) -> Collection[str]:
         return self._paths.get(label, ())
@@ -49,18 +49,17 @@ class _Drawers:
         return self._paths.keys()
 
     def add(self, label: Hashable, path: str) -> None:
-        paths = self._paths.get(label, ())
+        """It must not be there already."""
+        paths = self._paths.setdefault(label, [])
         if isinstance(paths, set):
             paths.add(path)
-        elif path not in paths:
-            self._paths[label] = (*paths, path) if len(paths) < 16 else {*paths, path}
-
-    def discard(self, label: Hashable, path: str) -> None:
-        paths = self._paths[label]
-        if isinstance(paths, set):
-            paths.discard(path)
+        elif len(paths) < _CROWDED:
+            paths.append(path)
         else:
-            self._paths[label] = tuple(other for other in paths if other != path)
+            self._paths[label] = {*paths, path}
+
+    def remove(self, label: Hashable, path: str) -> None:
+        self._paths[label].remove(path)
 
 
 class Catalogue:
@@ -149,10 +148,11 @@ class Catalogue:
         self._held[path] = held
         self.generation += held.fingerprint
         self._blanks += held.profile.is_blank
+        labels = len(self._filed.labels())
         for key in self._keys(held):
-            if not self._filed[key]:
-                self.__dict__.pop("_days", None)
             self._filed.add(key, path)
+        if len(self._filed.labels()) > labels:
+            self.__dict__.pop("_days", None)
         if held.profile.perhaps:
             self._holes[path] = holes.incompletely_dated(self._store, path, held.profile)
         elif held.profile.undated and is_mangled(path):
@@ -179,7 +179,7 @@ class Catalogue:
             self.generation -= held.fingerprint
             self._blanks -= held.profile.is_blank
             for key in self._keys(held):
-                self._filed.discard(key, path)
+                self._filed.remove(key, path)
 
     def everything(self) -> dict[str, object]:
         """Its keys are the paths. A set of them would take five times the memory."""
@@ -214,8 +214,7 @@ class Catalogue:
         return sorted(key for key in self._filed.labels() if isinstance(key, date))
 
     def _keys(self, held: Held) -> Iterator[Hashable]:
-        for slot in held.profile.slots:
-            yield slot.day
+        yield from {slot.day for slot in held.profile.slots}
         if held.profile.periods:
             yield _PERIODS
         if held.profile.undated:

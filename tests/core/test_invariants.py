@@ -1,6 +1,7 @@
 """A property for each invariant. `contracts/invariants.md` is made from these names and docstrings."""
 
 import os
+import re
 import shutil
 import time
 from datetime import UTC, timedelta
@@ -220,7 +221,7 @@ def test_09_the_index_is_only_a_cache(tmp_path_factory, home, settled, archive, 
     from_the_files = ask()
     assert ask() == from_the_files
     for index in home.glob("index/*.sqlite"):  # Damage that still reads as a well-formed row.
-        index.write_bytes(index.read_bytes().replace(b'"2026-0', b'"2025-0'))
+        index.write_bytes(re.sub(rb'(?<=["\n])2026-0', b"2025-0", index.read_bytes()))
     assert ask() == from_the_files
     for index in sorted(filter(Path.is_file, home.glob("index/**/*"))):
         data = bytearray(index.read_bytes())
