@@ -47,7 +47,7 @@ def calls_for(memory, topic: str) -> dict[str, tuple[str, dict, list[str]]]:
     }
 
 
-def measure(label: str, location: object, topic: str, scratch, features=None) -> None:
+def measure(label: str, location: object, topic: str, scratch) -> None:
     os.environ["QINGTIAN_HOME"] = str(scratch / f"home of {label}")
     command("store", "add", str(location))
     with ExitStack() as stack:
@@ -70,16 +70,15 @@ def measure(label: str, location: object, topic: str, scratch, features=None) ->
             reply.raise_for_status()
 
         for feature, (name, arguments, typed) in calls_for(memory, topic).items():
-            if feature in (features or [feature]):
-                served = name not in (None, "sources")
-                doors = [
-                    name and by_library,
-                    lambda *_, typed=typed: command(*typed),
-                    served and by_stdio,
-                    served and by_http,
-                ]
-                cells = [sampled(partial(door, name, arguments)) if door else "" for door in doors]
-                print(f"| {label} | {feature} | {' | '.join(cells)} |", flush=True)
+            served = name not in (None, "sources")
+            doors = [
+                name and by_library,
+                lambda *_, typed=typed: command(*typed),
+                served and by_stdio,
+                served and by_http,
+            ]
+            cells = [sampled(partial(door, name, arguments)) if door else "" for door in doors]
+            print(f"| {label} | {feature} | {' | '.join(cells)} |", flush=True)
 
 
 def documents(folder):
@@ -104,6 +103,6 @@ if __name__ == "__main__":
         sleep(2.5)
         for label, location in stores.items():
             measure(label, location, english()[9], scratch)
-        measure("Codex", agent, "thermocouple", scratch, ("date", "topic", "sources"))
+        measure("Codex", agent, "thermocouple", scratch)
         for label, location in (("200 documents", office), ("200 documents over SMB", shared)):
-            measure(label, location, english()[9], scratch, ("date", "topic"))
+            measure(label, location, english()[9], scratch)

@@ -23,6 +23,7 @@ def _month_names(languages: tuple[Language, ...]) -> str:
 
 _USUAL_WIDE = tuple(zip("，：；（）！？", ",:;()!?", strict=True))
 
+THOUSANDS = regex(r",(?<=[0-9],)(?=[0-9]{3}(?![0-9]))")
 YEAR = r"(?:19|20)[0-9]{2}"
 _N = r"[0-9]{1,2}"
 _CHINESE_N = rf"(?:{_N}|(?:[一二三]?十|[廿卅])[一二三四五六七八九]?|[一二三四五六七八九])"

@@ -10,9 +10,8 @@ from io import TextIOWrapper
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
-from qingtian_adapters.chats.blocks import time_at
+from qingtian_adapters.chats.blocks import may_hide_words, texts_in, time_at
 from qingtian_adapters.chats.spool import Part, Unpacked
-from qingtian_adapters.chats.transcripts import Unreadable
 from qingtian_adapters.chats.unpacking import TOO_LARGE, Packed, Packer, Steps
 from qingtian_core import limits
 from qingtian_core.agents.chats import Message
@@ -77,12 +76,11 @@ def _take_all(
             packer, title = Packer(packed, name), str(conversation.get("title") or "")[: limits.HEADING_CHARACTERS]
             time = time_at(conversation.get("create_time"))
             for node in _live(conversation):
-                try:
-                    if message := _message(node.get("message"), title, time):
-                        packer.add(message)
-                        time = message.time
-                except Unreadable:
-                    problem = _UNKNOWN
+                message, is_whole = _message(node.get("message"), title, time)
+                problem = problem if is_whole else _UNKNOWN
+                if message:
+                    packer.add(message)
+                    time = message.time
             parts[name] = packer.finish()
         else:
             problem = _UNKNOWN
@@ -129,28 +127,19 @@ def _live(conversation: dict[str, Any]) -> list[dict[str, Any]]:
     return branch[::-1]
 
 
-def _message(message: object, title: str, earlier: datetime | None) -> Message | None:
-    """One without a time of its own has that of the one before."""
+def _message(message: object, title: str, earlier: datetime | None) -> tuple[Message | None, bool]:
+    """With whether all of a person's words were read. One without a time of its own has that of the one before."""
     match message:
         case {"metadata": {"is_visually_hidden_from_conversation": True}}:
-            return None
+            pass
         case {
             "author": {"role": "user" | "assistant" as role},
             "content": {"content_type": "text" | "multimodal_text", "parts": list(parts)},
             **rest,
         } if rest.get("recipient") in ("all", None) and rest.get("channel") != "analysis":
-            text, time = "\n".join(filter(None, map(_words, parts))).strip(), time_at(rest.get("create_time"))
-            return Message(Speaker(role), time or earlier, text, None, title) if text else None
+            text, time = "\n".join(texts_in(parts)), time_at(rest.get("create_time"))
+            said = Message(Speaker(role), time or earlier, text, None, title) if text else None
+            return said, not (role == "user" and may_hide_words(parts))
         case {"author": {"role": "user"}, "content": {"content_type": kind}, **rest}:
-            if kind not in _NOT_TYPED and rest.get("recipient") in ("all", None):
-                raise Unreadable
-    return None
-
-
-def _words(part: object) -> str:
-    match part:
-        case str(text) | {"content_type": "audio_transcription", "text": str(text)}:
-            return text
-        case {"text": str(text)} if text.strip():
-            raise Unreadable
-    return ""
+            return None, kind in _NOT_TYPED or rest.get("recipient") not in ("all", None)
+    return None, True

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from qingtian_adapters.chats.blocks import texts_in
+from qingtian_adapters.chats.blocks import may_hide_words, texts_in
 from qingtian_adapters.chats.transcripts import Thread, Unreadable
 from qingtian_core.agents.chats import Message
 from qingtian_core.patterns import regex
@@ -35,7 +35,7 @@ def take(row: dict[str, Any], thread: Thread) -> Message | None:
         thread.notes.setdefault("cwd", row["cwd"])
     # A record with no known parent, as after compaction, abandons nothing.
     follows = thread.nodes.get(str(row.get("parentUuid") or row.get("logicalParentUuid")), thread.leaf)
-    message = _message(row, thread.notes.get("cwd") or None)
+    message = _message(row, thread)
     if message:
         thread.leaf, copy_of = follows, row.get("forkedFrom")
         thread.name_next(str(copy_of.get("messageUuid")) if isinstance(copy_of, dict) else name)
@@ -46,7 +46,7 @@ def take(row: dict[str, Any], thread: Thread) -> Message | None:
     return message
 
 
-def _message(row: dict[str, Any], folder: str | None) -> Message | None:
+def _message(row: dict[str, Any], thread: Thread) -> Message | None:
     if any(map(row.get, _NOT_SAID)) or not _may_be_typed(row):
         return None
     match row:
@@ -57,18 +57,23 @@ def _message(row: dict[str, Any], folder: str | None) -> Message | None:
         case {"type": "user", "planContent": str()}:
             speaker, texts = Speaker.USER, texts_in(row.get("planFeedback") or "")
         case {"type": "user", "message": {"content": content}}:
-            speaker, texts = Speaker.USER, _typed(content)
+            speaker, texts = Speaker.USER, _typed(content, thread)
         case {"attachment": {"type": "queued_command", "prompt": content} as queued} if _may_be_typed(queued):
-            speaker, texts = Speaker.USER, _typed(content)  # What is typed while a turn runs has no other record.
+            # What is typed while a turn runs has no other record.
+            speaker, texts = Speaker.USER, _typed(content, thread)
         case {"type": "user"}:
             raise Unreadable
         case _:
             return None
     text = "\n".join(filter(None, texts))
-    return Message(speaker, moment_in(str(row.get("timestamp"))), text, folder) if text else None
+    return (
+        Message(speaker, moment_in(str(row.get("timestamp"))), text, thread.notes.get("cwd") or None) if text else None
+    )
 
 
-def _typed(content: object) -> list[str]:
+def _typed(content: object, thread: Thread) -> list[str]:
+    if may_hide_words(content):
+        thread.lose_this_line()
     texts = (text for text in texts_in(content) if not text.startswith(_A_PLAN))
     return [_INJECTED.sub("", text.replace("</command-name>\n<command-args>", " ")).strip() for text in texts]
 

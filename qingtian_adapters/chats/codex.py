@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 from zlib import crc32
 
-from qingtian_adapters.chats.blocks import texts_in, time_at
+from qingtian_adapters.chats.blocks import may_hide_words, texts_in, time_at
 from qingtian_adapters.chats.transcripts import START, Thread
 from qingtian_core.agents.chats import Message
 from qingtian_core.patterns import regex
@@ -66,6 +66,8 @@ def _begin(meta: dict[str, Any], thread: Thread) -> None:
 def _said(row: dict[str, Any], thread: Thread, channel: str, role: str, content: object) -> Message | None:
     notes, texts, thread.known = thread.notes, texts_in(content), True
     if role == "user":
+        if may_hide_words(content) and not notes.get("by_a_machine"):
+            thread.lose_this_line()
         texts = [
             text.rpartition(_AFTER_THE_EDITORS_CONTEXT)[2].strip() if text.startswith("#") else text
             for text in texts

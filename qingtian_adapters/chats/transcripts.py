@@ -52,6 +52,9 @@ class Thread:
     base: tuple[str, int] | None = None
     """See `Lineage` for these."""
 
+    def lose_this_line(self) -> None:
+        self.lost_line = self.lost_line or self.lines
+
     def name_next(self, name: str, *, may_be_copied: bool = True) -> None:
         if name and may_be_copied:
             name = blake2s(name.encode(errors="replace"), digest_size=8).hexdigest()
@@ -124,7 +127,7 @@ class Transcripts:
                 raise Unreadable
             return self._dialect(row, thread) if row else None
         except Unreadable:
-            thread.lost_line = thread.lost_line or thread.lines
+            thread.lose_this_line()
             return None
 
 

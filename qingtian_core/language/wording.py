@@ -74,11 +74,11 @@ _TEMPLATES = {
     "for_days": (" for {when}", "（{when}）"),
     "no_store": ("no store that could be read", "（无可读的库）"),
     "unconfirmed": (
-        "that means mentioned on {when}, not confirmed: read the quotes, which may refute it",
+        "what was found is mentioned on {when}, not confirmed: read the quotes, which may refute it",
         "{when} 的记录只是提到，并非证实：请看引文，其中可能正是在否定它",
     ),
     "undated_mention": (
-        "that means mentioned in an undated record, not confirmed: read the quotes, which may refute it",
+        "what was found is mentioned in an undated record, not confirmed: read the quotes, which may refute it",
         "无日期的记录只是提到，并非证实：请看引文，其中可能正是在否定它",
     ),
     "compared": (

@@ -99,7 +99,7 @@ class Series:
         assert token.time is not None
         doubt, lead = token.time.doubt, self._beside(run[0], -1).kind
         sure = [other for other, each in enumerate(self.tokens) if each.time and not each.time.doubt]
-        no_topic = not any(each.kind is Kind.OTHER and self._said(each).isalpha() for each in self.tokens)
+        no_topic = not any(each.kind is Kind.OTHER and self._said(each)[:1].isalpha() for each in self.tokens)
         if doubt is None:
             return True
         if doubt is Doubt.LED and token.written:  # 3.11 is a version, even in "on 3.11" and "3.11 and yesterday".

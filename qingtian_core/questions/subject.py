@@ -5,6 +5,7 @@ import re
 from qingtian_core.language.words import Kind
 from qingtian_core.patterns import regex
 from qingtian_core.questions.tokens import Token
+from qingtian_core.written import THOUSANDS
 
 SOFT, FAINT = "\x01", "\x02"
 """Each marks the character or word after it: as a filler that may be part of a word, or as a word about records."""
@@ -52,7 +53,9 @@ def _is_a_word(said: str) -> bool:
 
 
 def _is_glued(text: str, token: Token) -> bool:
-    """The "-" and the "log" of access-log.txt, and the "d" of 3d."""
+    """The "-" and the "log" of access-log.txt, the "d" of 3d, and the comma of 1,731."""
+    if token.kind is Kind.COMMA:
+        return THOUSANDS.match(text, token.start) is not None
     if token.kind is Kind.TIME or token.kind in _GONE - {Kind.OF} or not text[token.start : token.end].isascii():
         return False
     before, after = text[max(0, token.start - 2) : token.start], text[token.end : token.end + 2]

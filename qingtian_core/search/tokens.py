@@ -11,7 +11,7 @@ from typing import Protocol
 from qingtian_core.language import LANGUAGES
 from qingtian_core.masking import MASK
 from qingtian_core.patterns import regex
-from qingtian_core.written import fold
+from qingtian_core.written import THOUSANDS, fold
 
 HAN = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f"
 STOP = ","
@@ -20,7 +20,6 @@ _LONGEST = 40
 TOKEN = rf"[{HAN}]|[0-9]{{1,{_LONGEST}}}|{LETTERS}{{1,{_LONGEST}}}(?:\+\+|#(?!\w))?"
 _TOKEN_OR_STOP = regex(f"{TOKEN}|{STOP}")
 _ALL_HAN = regex(f"[{HAN}]+")
-_THOUSANDS = regex(r",(?<=[0-9],)(?=[0-9]{3}(?![0-9]))")
 _MARKS = (*((emphasis, "") for emphasis in ("~~", "==", "*", "`")), *((stop, STOP) for stop in ";!?。、"))
 _GROUPS = [group.split() for language in LANGUAGES for group in language.irregular.split(",")]
 _REGULAR = {form: group[0] for group in _GROUPS for form in group}
@@ -64,7 +63,7 @@ class Tokeniser:
 
     def plain(self, text: str) -> str:
         """In one case, width and script, without emphasis. What was masked stays unfindable."""
-        text = _THOUSANDS.sub("", fold(text.replace(MASK, STOP)))
+        text = THOUSANDS.sub("", fold(text.replace(MASK, STOP)))
         for mark, replacement in _MARKS:  # Many times faster than one pattern for them all.
             text = text.replace(mark, replacement)
         return text if text.isascii() else self._spelling.simplified(text)

@@ -63,6 +63,9 @@ def test_a_persons_words_are_kept_and_dated(given, path, text):
     [
         ({"type": "turn", "body": "quokka"}, "failed"),
         (claude("1", None, "user", [{"type": "dictation", "text": "quokka"}]), "failed"),
+        (claude("1", None, "user", [{"type": "voice", "transcript": "quokka"}]), "failed"),
+        (claude("1", None, "user", ["quokka", {"type": "voice"}]), "found"),
+        (claude("1", None, "assistant", [{"type": "voice", "transcript": "quokka"}]), "no_match"),
         (claude("1", None, "user", [{"type": "image", "source": {"data": "quokka"}}]), "no_match"),
     ],
 )
@@ -81,7 +84,7 @@ def test_a_range_or_a_page_that_starts_inside_a_reply_says_so(given, qt):
 
 @pytest.mark.parametrize(
     "odd",
-    [node("root", "user", "wombat", kind="text_v2"), node("root", "user", {"content_type": "new", "text": "wombat"})],
+    [node("root", "user", "wombat", kind="text_v2"), node("root", "user", {"content_type": "new", "said": "wombat"})],
 )
 def test_an_exports_odd_messages_are_dated_by_their_neighbours_or_are_a_gap(tmp_path, odd):
     untimed = conversation("a", node("root", "user", "hello"), node("0", "user", "quokka", time=None))
