@@ -64,14 +64,18 @@ class Shards:
         self._all.append(Postings(path))
 
     def _while_there_is_room(self, chunks: Iterator[Chunk]) -> Iterator[Chunk]:
-        """What is written takes about as many bytes as its tokens have characters."""
+        """The room is measured at once, since a writer's files come and go."""
         if self._most_bytes == inf:
-            yield from chunks
-            return
-        room = self._most_bytes - sum(file.stat().st_size for file in os.scandir(self._path(len(self._all) - 1)))
-        while room > 0 and (chunk := next(chunks, None)):
-            room -= sum(len(part.tokens) for part in chunk.parts)
-            yield chunk
+            return chunks
+        with os.scandir(self._path(len(self._all) - 1)) as files:
+            return _filling(self._most_bytes - sum(file.stat().st_size for file in files), chunks)
+
+
+def _filling(room: float, chunks: Iterator[Chunk]) -> Iterator[Chunk]:
+    """What is written takes about as many bytes as its tokens have characters."""
+    while room > 0 and (chunk := next(chunks, None)):
+        room -= sum(len(part.tokens) for part in chunk.parts)
+        yield chunk
 
 
 def _give_back_free_memory() -> None:
