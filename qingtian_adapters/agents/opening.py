@@ -22,8 +22,8 @@ def agent_store(store: StoreConfig) -> AgentStore:
     return AgentStore(layouts()[store.layout or ""], store.location, store.account, store.machine, home)
 
 
-def agent_reader(store: StoreConfig, cache: Path, *, added: bool = True) -> tuple[Reader, Callable[[], None]]:
-    """With a way to discard what it has unpacked. Until the store is added, no transcript is opened at all."""
+def agent_reader(store: StoreConfig, cache: Path, *, added: bool = True) -> tuple[Reader, Callable[[], None] | None]:
+    """With a way to discard what it unpacks, if any. Until the store is added, no transcript is opened at all."""
     layout = layouts()[store.layout or ""]
     folder = partial(
         AgentFolder,
@@ -39,4 +39,4 @@ def agent_reader(store: StoreConfig, cache: Path, *, added: bool = True) -> tupl
         spool = Spool(cache)
         chats = ChatReader(files, Jobs(lambda path: folder().open(path), layout.unpack, spool), spool)
         return chats, chats.forget
-    return AnchoredReader(files, folder(), layout, layout.anchor) if layout.anchor and added else files, lambda: None
+    return AnchoredReader(files, folder(), layout, layout.anchor) if layout.anchor and added else files, None

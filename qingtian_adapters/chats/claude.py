@@ -65,10 +65,8 @@ def _message(row: dict[str, Any], thread: Thread) -> Message | None:
             raise Unreadable
         case _:
             return None
-    text = "\n".join(filter(None, texts))
-    return (
-        Message(speaker, moment_in(str(row.get("timestamp"))), text, thread.notes.get("cwd") or None) if text else None
-    )
+    text, folder = "\n".join(filter(None, texts)), thread.notes.get("cwd") or None
+    return Message(speaker, moment_in(str(row.get("timestamp"))), text, folder) if text else None
 
 
 def _typed(content: object, thread: Thread) -> list[str]:

@@ -42,6 +42,7 @@ CONFLICT_SUFFIX = regex(
 _TEMPLATE_WORD = any_language(lambda language: language.templates)
 _BESIDE_IT = rf"(?:[^\w/]|[_0-9]|{any_language(lambda language: language.records)}|day|meeting|会议|會議|每日)*+"
 _MAY_BE_A_TEMPLATE = regex(f"{_TEMPLATE_WORD}|yyyy")
+"""Most paths fail this, which is much cheaper than the whole pattern."""
 _TEMPLATE = regex(
     rf"(?:^|/)(?:[\W_0-9]*{_TEMPLATE_WORD}/|{_BESIDE_IT}{_TEMPLATE_WORD}{_BESIDE_IT}(?<=\.)[a-z]+\Z)"
     r"|yyyy[-_]?mm[-_]?dd[^/]*\Z"

@@ -118,7 +118,9 @@ def test_scope_and_credential_filter_before_anything_is_counted():
     )
     answer = world.ask("probe", scope="project")
     assert ([source.path for part in (answer, answer.related) for source in part.sources]) == ["a.md", "b.md"]
-    assert world.ask("dentist", scope="project").summary.endswith("not mentioned in that scope: dentist.")
+    elsewhere = world.ask("dentist", scope="project")
+    assert elsewhere.missing_terms == ("dentist",)
+    assert elsewhere.summary.endswith("not mentioned in that scope: dentist.")
     world.readers["private"] = FakeReader({"d.md": b"zebra"})
     world.restart()
     world.credentials.known["guest"] = Credential("guest", stores=("nas",))
