@@ -239,3 +239,26 @@ def test_a_group_is_never_personal_and_a_token_sees_no_other_group(folders):
     shown = "".join(limited.show({"id": each.id}).text for each in limited.sources({}).sources)
     owners = [entry.project for entry in entries if entry.heading == "User preferences"]
     assert [f"w{at}x" in shown for at in range(len(folders))] == [owner == "/a" for owner in owners]
+
+
+def test_a_chat_that_would_bind_a_project_and_cannot_be_read_is_a_gap(added, memory, monkeypatch):
+    new_token("pottery", "--project", KILN)
+    opening, binding = Beneath.open, "-srv-pottery-kiln/1.jsonl"
+    locked = [binding, "-srv-pottery-kiln--claude-worktrees-fix/2.jsonl"]
+
+    def refusing(beneath, path):
+        if path in locked:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return opening(beneath, path)
+
+    monkeypatch.setattr(Beneath, "open", refusing)
+    with open_memory(credential="pottery", now=ON_THE_15TH) as limited:
+        for _ in range(3):
+            answer = limited.query("claudebaud")
+            assert answer.status == "failed"
+            assert {gap.code for gap in answer.gaps} == {"read_error"}
+            assert ".jsonl" not in to_json(answer)
+        gaps = memory.query("claudebaud").gaps
+        assert [(gap.path, gap.code) for gap in gaps] == [(binding, "denied")]
+        locked.remove(binding)  # The other is of a project with no memory, so it hides nothing.
+        assert (limited.query("claudebaud").status, limited.query("schooltabs").status) == ("found", "no_match")
